@@ -1,0 +1,11 @@
+export const PROBE_DEFAULTS = {
+  tool: 'echo',
+  concurrent: 5,
+  hangThresholdMs: 2_000,
+  gracePeriodMs: 5_000,
+} as const;
+
+export const STARTUP_TIMEOUT_MS = 10_000;
+
+export const MAX_CONCURRENT = 10_000;
+export const MAX_WAIT_MS = 24 * 60 * 60 * 1_000;

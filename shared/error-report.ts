@@ -1,0 +1,27 @@
+import { z } from 'zod';
+
+export const errorReportSchema = z.object({
+  code: z.enum([
+    'bad-usage',
+    'bad-file',
+    'program-not-found',
+    'server-exited',
+    'server-silent',
+    'connection-failed',
+    'handshake-failed',
+    'unknown-tool',
+    'limit-exceeded',
+    'not-found',
+    'store-unavailable',
+    'cannot-write',
+    'interrupted',
+    'internal',
+  ]),
+  message: z.string(),
+  hint: z.string(),
+  stderr: z.string().optional(),
+});
+
+/** A `WorkbenchError` as plain data, for JSON output and for crossing a process boundary. */
+export type ErrorReport = z.infer<typeof errorReportSchema>;
+export type ErrorCode = ErrorReport['code'];

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { locationSchema, stackSchema } from './stacks.ts';
+
+export const findingKindSchema = z.enum([
+  'handler-stuck',
+  'event-loop-blocked',
+  'busy-loop',
+  'crashed',
+  'unexplained-hang',
+  'slow',
+  'call-failed',
+  'stdout-noise',
+  'dies-on-discover',
+]);
+
+export const sourceExcerptSchema = z.object({
+  first_line: z.number().int(),
+  lines: z.array(z.string()),
+});
+
+export const evidenceSchema = z.object({
+  /** What was seen, a sentence each. */
+  observations: z.array(z.string()),
+  /** The `index` of each call that the finding explains. */
+  calls: z.array(z.number().int()).optional(),
+  /** The lines around `location`. */
+  source: sourceExcerptSchema.optional(),
+  /** Every stack of the server. The one that gave `location` is first. */
+  stacks: z.array(stackSchema).optional(),
+  /** The end of the server's stderr. */
+  stderr: z.string().optional(),
+  exit: z.object({ code: z.number().int().nullable(), signal: z.string().nullable() }).optional(),
+});
+
+export const findingSchema = z.object({
+  kind: findingKindSchema,
+  severity: z.enum(['error', 'warning', 'info']),
+  tool: z.string().optional(),
+  summary: z.string(),
+  hint: z.string(),
+  location: locationSchema.optional(),
+  evidence: evidenceSchema,
+});
+
+export type FindingKind = z.infer<typeof findingKindSchema>;
+export type SourceExcerpt = z.infer<typeof sourceExcerptSchema>;
+export type Evidence = z.infer<typeof evidenceSchema>;
+export type Finding = z.infer<typeof findingSchema>;

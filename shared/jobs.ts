@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { MAX_CONCURRENT, MAX_WAIT_MS, PROBE_DEFAULTS } from './defaults.ts';
+import type { RunResult } from './run-result.ts';
+import { type Target, targetSchema } from './target.ts';
+import type { Frame } from './timeline.ts';
+
+export const probeRequestSchema = z.strictObject({
+  target: targetSchema,
+  tool: z.string().min(1).default(PROBE_DEFAULTS.tool),
+  args: z.record(z.string(), z.unknown()).default({}),
+  concurrent: z.number().int().min(1).max(MAX_CONCURRENT).default(PROBE_DEFAULTS.concurrent),
+  hangThresholdMs: z.number().positive().max(MAX_WAIT_MS).default(PROBE_DEFAULTS.hangThresholdMs),
+  gracePeriodMs: z.number().nonnegative().max(MAX_WAIT_MS).default(PROBE_DEFAULTS.gracePeriodMs),
+});
+
+export type ProbeRequest = z.infer<typeof probeRequestSchema>;
+export type ProbeRequestInput = z.input<typeof probeRequestSchema>;
+
+export interface Tool {
+  name: string;
+  description?: string;
+  inputSchema?: Record<string, unknown>;
+  annotations?: Record<string, unknown>;
+}
+
+export interface ToolListing {
+  server: RunResult['server'];
+  tools: Tool[];
+}
+
+/** What a job needs to know about the run that it belongs to. */
+export interface RunIdentity {
+  id: string;
+  startedAt: string;
+  /** Where to keep all of the server's stderr. */
+  stderrFile?: string;
+}
+
+/** Requests, events and results are plain JSON, so a job can run in another process. */
+export interface Jobs {
+  'deadlock-probe': { request: ProbeRequest & { run: RunIdentity }; event: Frame; result: RunResult };
+  'list-tools': { request: Target; event: never; result: ToolListing };
+}
+
+export type JobName = keyof Jobs;
+
+export type Job<Name extends JobName> = (
+  request: Jobs[Name]['request'],
+  emit: (event: Jobs[Name]['event']) => void,
+  signal: AbortSignal,
+) => Promise<Jobs[Name]['result']>;
+
+/** Runs a job in this process or another. After an abort it still settles, with what the job had. */
+export type JobRunner = <Name extends JobName>(
+  name: Name,
+  ...call: Parameters<Job<Name>>
+) => ReturnType<Job<Name>>;

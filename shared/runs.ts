@@ -1,0 +1,28 @@
+import type { ProbeRequest } from './jobs.ts';
+import type { RunResult } from './run-result.ts';
+import type { Frame } from './timeline.ts';
+
+/** `error` could not run. `interrupted` was stopped by the user, or its process died. */
+export type RunStatus = 'running' | 'passed' | 'failed' | 'error' | 'interrupted';
+
+export interface RunSummary {
+  id: string;
+  started_at: string;
+  status: RunStatus;
+  scenario: string;
+  /** The command or URL as one line, with no secret. */
+  server: string;
+  /** The verdict in one sentence, once there is one. */
+  summary?: string;
+  duration_secs?: number;
+}
+
+export interface StoredRun extends RunSummary {
+  /** As given, with each secret replaced by `[redacted]`. */
+  request: ProbeRequest;
+  frames: Frame[];
+  result?: RunResult;
+}
+
+export const REPORT_FORMATS = ['markdown', 'json', 'terminal'] as const;
+export type ReportFormat = (typeof REPORT_FORMATS)[number];

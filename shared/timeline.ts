@@ -1,0 +1,48 @@
+/** What happened during a run. Every time is in milliseconds since the run began. */
+
+export type Phase = 'starting' | 'calling' | 'diagnosing' | 'stopping';
+
+/** `deadlock` also covers a call that a crash lost. `cancelled` is one that the user's Stop cut short. */
+export type CallOutcome = 'pending' | 'success' | 'slow' | 'deadlock' | 'error' | 'cancelled';
+
+export interface CallRecord {
+  /** From 1, in the order sent. */
+  index: number;
+  request_id: number;
+  tool: string;
+  start_ms: number;
+  /** When the reply came, or when the call was given up. */
+  end_ms?: number;
+  outcome: CallOutcome;
+  /** The start of the reply, or the error. */
+  reply?: string;
+}
+
+/** A liveness request, sent while calls stall. It has no `end_ms` until it is answered. */
+export interface PingRecord {
+  index: number;
+  start_ms: number;
+  end_ms?: number;
+}
+
+export interface StderrLine {
+  at_ms: number;
+  text: string;
+}
+
+/** The server's whole process tree. 100 is one busy core. */
+export interface ResourceSample {
+  at_ms: number;
+  cpu_pct: number;
+  rss_mb: number;
+}
+
+/** The changes since the previous frame. A call or ping replaces an earlier one with the same `index`. */
+export interface Frame {
+  at_ms: number;
+  phase: Phase;
+  calls: CallRecord[];
+  pings: PingRecord[];
+  stderr: StderrLine[];
+  resources: ResourceSample[];
+}
