@@ -1,0 +1,66 @@
+import { dirname } from 'node:path';
+import { z } from 'zod';
+import type { Client, Table } from './clients.ts';
+import { type ConfigFile, readConfigFile } from './config-file.ts';
+
+/** One table of servers, as found on disk. */
+export interface Source {
+  client: Client;
+  file: string;
+  /** The folder of the project that the table belongs to. A user's own table has none. */
+  project?: string;
+  exists: boolean;
+  /** Why it could not be read. */
+  broken?: string;
+  servers: Map<string, unknown>;
+}
+
+const objectSchema = z.record(z.string(), z.unknown());
+
+/** Every table of these clients that applies in the current folder. Of one client's, an earlier one wins. */
+export function readSources(clients: readonly Client[]): Promise<Source[]> {
+  const files = new Map<string, Promise<ConfigFile>>();
+  return Promise.all(
+    clients.flatMap((client) =>
+      tablesOf(client).map(async ({ file, keys, project }) => {
+        const reading = files.get(file) ?? readConfigFile(file);
+        files.set(file, reading);
+        const config = await reading;
+        return { client, file, project, exists: config.state !== 'missing', ...serversIn(config, keys) };
+      }),
+    ),
+  );
+}
+
+function tablesOf(client: Client): (Table & { project?: string })[] {
+  const identity = ({ file, keys }: Table): string => [file, ...keys].join('\0');
+  const userTables = client.userTables();
+  const usersOwn = new Set(userTables.map(identity));
+  const projectTables = foldersUpFrom(process.cwd())
+    .flatMap((project) => (client.projectTables?.(project) ?? []).map((table) => ({ ...table, project })))
+    // The way up passes through the home folder, whose ~/.cursor is not a project's.
+    .filter((table) => !usersOwn.has(identity(table)));
+  return [...projectTables, ...userTables];
+}
+
+function foldersUpFrom(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
+}
+
+function serversIn(config: ConfigFile, keys: string[]): Pick<Source, 'servers' | 'broken'> {
+  const servers = new Map<string, unknown>();
+  if (config.state === 'missing') return { servers };
+  if (config.state === 'broken') return { servers, broken: config.cause };
+  let value = config.content;
+  for (let depth = 0; value != null; depth++) {
+    const object = objectSchema.safeParse(value).data;
+    if (!object) {
+      return { servers, broken: `${depth ? `"${keys[depth - 1]}"` : 'its content'} is not an object` };
+    }
+    const key = keys[depth];
+    if (key === undefined) return { servers: new Map(Object.entries(object)) };
+    value = object[key];
+  }
+  return { servers };
+}

@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
+import { parseEnv } from 'node:util';
+import { splitCommand } from '../../../shared/command-line.ts';
+import { type TargetInput, targetSchema } from '../../../shared/target.ts';
+import type { Client } from './clients.ts';
+import { type Entry, invalidEntry, parseEntry, unsupportedTransport } from './entry.ts';
+import { EntryProblem } from './entry-problem.ts';
+import type { Source } from './search.ts';
+import { expand, expandTilde, readNamedFile, type Scope, variable } from './variables.ts';
+
+/** The target that the client would start or reach for this definition. It runs nothing. */
+export async function toTarget(definition: unknown, { client, project }: Source): Promise<TargetInput> {
+  const { startupTimeoutMs, ...entry } = parseEntry(definition);
+  const scope: Scope = { workspace: project ?? process.cwd(), used: {} };
+  const reach = 'url' in entry ? await remote(entry, client, scope) : await local(entry, client, scope);
+  const env = { ...secretsAmong(scope.used, reach.env), ...reach.env };
+  const target = { ...reach, env, ...(startupTimeoutMs === undefined ? {} : { startupTimeoutMs }) };
+  const { error } = targetSchema.safeParse(target);
+  if (error) throw invalidEntry(error);
+  return target;
+}
+
+async function local(
+  entry: Extract<Entry, { command: string }>,
+  client: Client,
+  scope: Scope,
+): Promise<TargetInput> {
+  const fill = (text: string): Promise<string> =>
+    expand(client.expandsTilde ? expandTilde(text) : text, client.syntax, scope);
+  const cwd = resolve(scope.workspace, await fill(entry.cwd ?? '.'));
+  const holdsArguments = client.splitsCommand && !existsSync(resolve(cwd, await fill(entry.command)));
+  const program = holdsArguments ? split(entry.command) : [entry.command];
+  const fileEnv = entry.envFile ? parseEnv(await readNamedFile(await fill(entry.envFile), scope)) : {};
+  return {
+    command: await Promise.all([...program, ...entry.args].map(fill)),
+    env: { ...(fileEnv as Record<string, string>), ...(await expandValues(entry.env, client, scope)) },
+    ...(cwd === process.cwd() ? {} : { cwd }),
+  };
+}
+
+function split(command: string): string[] {
+  try {
+    return splitCommand(command, { windows: process.platform === 'win32' });
+  } catch {
+    throw new EntryProblem(
+      'has a command with an open quote or a shell operator',
+      'Put the program in "command" and each argument in "args".',
+    );
+  }
+}
+
+async function remote(
+  entry: Extract<Entry, { url: string }>,
+  client: Client,
+  scope: Scope,
+): Promise<TargetInput> {
+  const url = await expand(entry.url, client.syntax, scope);
+  const scheme = /^(wss?|unix|pipe):/i.exec(url)?.[1];
+  if (scheme) throw unsupportedTransport(scheme);
+  const headers = await expandValues(entry.headers, client, scope);
+  for (const [header, name] of Object.entries(entry.headerVariables)) headers[header] = variable(name, scope);
+  if (entry.tokenVariable) headers.Authorization = `Bearer ${variable(entry.tokenVariable, scope)}`;
+  return { url, headers };
+}
+
+async function expandValues(
+  values: Record<string, string>,
+  { syntax }: Client,
+  scope: Scope,
+): Promise<Record<string, string>> {
+  const filled = Object.entries(values).map(async ([name, value]) => [
+    name,
+    await expand(value, syntax, scope),
+  ]);
+  return Object.fromEntries(await Promise.all(filled));
+}
+
+/**
+ * A variable that went into an argument or a URL may be a secret, and no longer looks like one there.
+ * Listing it in the target's `env` has it masked. Paths are spared, since reports must show them.
+ */
+function secretsAmong(
+  used: Record<string, string>,
+  env: Record<string, string> = {},
+): Record<string, string> {
+  const listed = new Set(Object.values(env));
+  const isPath = (value: string): boolean => isAbsolute(value) && existsSync(value);
+  return Object.fromEntries(Object.entries(used).filter(([, value]) => !listed.has(value) && !isPath(value)));
+}
