@@ -1,0 +1,17 @@
+import type { Runtime } from '../runtime.ts';
+import { crashStacks } from './crash.ts';
+import { askProbe } from './live-probe.ts';
+import { installProbe, probedPids } from './probe-folder.ts';
+import { spyOn } from './py-spy.ts';
+
+export const pythonRuntime: Runtime = {
+  environment: ({ directory, env }) => ({ PYTHONPATH: installProbe(directory, env.PYTHONPATH) }),
+
+  async capture(context) {
+    const [pids, probed] = await Promise.all([context.pids(), probedPids(context.directory)]);
+    const stacks = pids.map((pid) => (probed.includes(pid) ? askProbe(context, pid) : spyOn(context, pid)));
+    return { stacks: (await Promise.all(stacks)).flat() };
+  },
+
+  captureExit: async (context) => ({ stacks: await crashStacks(context) }),
+};

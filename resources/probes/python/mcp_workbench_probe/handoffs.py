@@ -1,0 +1,86 @@
+"""Links a strand that waits on an event, queue or bare future to the one whose code would signal it."""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+
+from .frames import Frame, split_at_own
+from .objects import field, fields, wait_kind
+from .scope import Scope
+from .strands import Strand
+from .waits import Wait
+
+PASSIVE_KINDS = ("sleep", "event", "queue", "promise")
+_SIGNALS = ("set", "set_result", "put", "put_nowait", "notify", "notify_all", "send", "task_done")
+
+
+class Handoffs:
+    def __init__(self, waits: dict[Strand, Wait | None]) -> None:
+        self._signallers: dict[int, list[Strand]] = defaultdict(list)
+        for strand, wait in waits.items():
+            for target in {id(target): target for target in _will_signal(strand, wait)}.values():
+                if wait is None or wait.target is not target:
+                    self._signallers[id(target)].append(strand)
+
+    def signallers(self, strand: Strand, wait: Wait | None) -> list[Strand]:
+        if wait is None or wait.target is None or wait.kind not in PASSIVE_KINDS:
+            return []
+        return [other for other in self._signallers.get(id(wait.target), ()) if other is not strand][:1]
+
+
+def is_between_rounds(frames: list[Frame], wait: Wait | None) -> bool:
+    """It waits in a loop of its own, as heartbeats and queue workers do when all is well."""
+    own, _ = split_at_own(frames)
+    return bool(own and own.site.loops and wait and wait.kind in (*PASSIVE_KINDS, "io"))
+
+
+def _will_signal(strand: Strand, wait: Wait | None) -> Iterator[object]:
+    """Background work counts only on good evidence, or any heartbeat could take the blame for a lost signal."""
+    resting = is_between_rounds(strand.frames, wait)
+    in_trouble = strand.request_id is not None or wait is None or wait.kind not in PASSIVE_KINDS
+    for frame in strand.frames:
+        if not frame.own:
+            continue
+        site, scope = frame.site, Scope.of(frame)
+        for receiver in _signalled(site.calls_ahead):
+            root = _root_name(receiver)
+            target = scope.value(receiver)
+            if root in site.stale_variables or wait_kind(target) not in PASSIVE_KINDS:
+                continue
+            if root in site.loop_variables:
+                yield target
+                yield from _jobs_behind(scope)
+            elif not resting and (
+                in_trouble or (root in frame.code.co_varnames + frame.code.co_freevars and root != "self")
+            ):
+                yield target
+
+
+def _signalled(calls: list[ast.Call]) -> Iterator[ast.expr]:
+    for call in calls:
+        # A method may be passed on, as in `loop.call_soon_threadsafe(future.set_result, value)`.
+        for node in (call.func, *call.args[:1]):
+            if isinstance(node, ast.Attribute) and node.attr in _SIGNALS:
+                yield node.value
+
+
+def _jobs_behind(scope: Scope) -> Iterator[object]:
+    """The parts of the jobs still in the queue from which a worker took its current one."""
+    for node in scope.site.passed:
+        queue = scope.value(node.value) if isinstance(node, ast.Attribute) and node.attr == "get" else None
+        if wait_kind(queue) == "queue":
+            for job in list(field(queue, "_queue") or field(queue, "queue") or ()):
+                yield job
+                yield from (
+                    job
+                    if type(job) in (tuple, list)
+                    else (job if type(job) is dict else fields(job)).values()
+                )
+
+
+def _root_name(node: ast.AST) -> str | None:
+    while isinstance(node, (ast.Attribute, ast.Subscript)):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else None

@@ -1,0 +1,4 @@
+import decoys
+
+with decoys.registry_lock:  # stuck: lazy_import
+    NAME = "plugin"
