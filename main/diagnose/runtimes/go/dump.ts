@@ -23,7 +23,7 @@ const WAITS: [RegExp, Thread['activity'], Wait['kind']?][] = [
   [/^(IO wait|syscall)$|^(net|io)[./]|^runtime\.netpollblock/m, 'blocked', 'io'],
   [/^sync\.\(\*WaitGroup\)\.Wait/m, 'awaiting', 'task'],
   [/^sync\.\(\*Cond\)\.Wait/m, 'awaiting', 'event'],
-  [/^time\.Sleep/m, 'awaiting', 'sleep'],
+  [/^time\.Sleep/m, 'blocked', 'sleep'],
   [/^(chan |select)|^runtime\.(chanrecv|chansend|selectgo)/m, 'awaiting', 'queue'],
 ];
 
