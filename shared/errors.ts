@@ -25,9 +25,16 @@ export function toErrorReport(error: unknown): ErrorReport {
     const { code, message, hint, stderr } = error;
     return { code, message, hint, ...(stderr ? { stderr } : {}) };
   }
+  const origin = error instanceof Error ? /^\s+at (.+)$/m.exec(error.stack ?? '')?.[1] : undefined;
   return {
     code: 'internal',
-    message: messageOf(error),
-    hint: 'This is a fault in mcp-workbench. Run it again with MCP_WORKBENCH_DEBUG=1 and report the output.',
+    message: `${messageOf(error)}${origin ? ` (in ${origin})` : ''}`,
+    hint: 'This is a fault in mcp-workbench. Please report it, with this message and the command.',
   };
 }
+
+export const INTERRUPTED: ErrorReport = {
+  code: 'interrupted',
+  message: 'The run was stopped before it ended.',
+  hint: 'Run it again to get a verdict.',
+};

@@ -26,3 +26,8 @@ export interface StoredRun extends RunSummary {
 
 export const REPORT_FORMATS = ['markdown', 'json', 'terminal'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
+
+export function statusOf({ passed, error }: RunResult): RunStatus {
+  if (error) return error.code === 'interrupted' ? 'interrupted' : 'error';
+  return passed ? 'passed' : 'failed';
+}

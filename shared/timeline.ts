@@ -1,3 +1,5 @@
+import type { ErrorCategory } from './run-result.ts';
+
 /** What happened during a run. Every time is in milliseconds since the run began. */
 
 export type Phase = 'starting' | 'calling' | 'diagnosing' | 'stopping';
@@ -14,6 +16,8 @@ export interface CallRecord {
   /** When the reply came, or when the call was given up. */
   end_ms?: number;
   outcome: CallOutcome;
+  /** The class that it counts under, unless it succeeded. */
+  category?: ErrorCategory;
   /** The start of the reply, or the error. */
   reply?: string;
 }

@@ -1,0 +1,121 @@
+import {
+  failureFromError,
+  isObject,
+  type JsonObject,
+  METHOD_NOT_FOUND,
+  parseJson,
+  type RequestFailure,
+} from './json-rpc.ts';
+import { answerTo } from './server-requests.ts';
+import type { MessageHeaders, OpenTransport, Receiver, Transport } from './transport.ts';
+import { WireEvidence } from './wire-evidence.ts';
+
+/** A request serialised once and sent many times. */
+export interface PreparedRequest {
+  text(id: number): string;
+  headers: MessageHeaders;
+}
+
+/** Callbacks, since a promise for each call slows a load test. Exactly one of the first two runs. */
+export interface ReplyHandler {
+  onResult(result: JsonObject): void;
+  onFailure(failure: RequestFailure): void;
+  onProgress?(): void;
+}
+
+const STARTS_LIKE_JSON = /^\s*[{[]/;
+
+/** Matches replies to requests, answers the server's own requests, and keeps what fits neither. */
+export class Connection implements Receiver {
+  readonly evidence = new WireEvidence();
+  readonly transport: Transport;
+  /** Sent with our replies and notifications. */
+  headers: MessageHeaders = [];
+  readonly #pending = new Map<unknown, ReplyHandler>();
+  #nextId = 1;
+  #closedBy: RequestFailure | undefined;
+
+  constructor(open: OpenTransport) {
+    this.transport = open(this);
+  }
+
+  get closedBy(): RequestFailure | undefined {
+    return this.#closedBy;
+  }
+
+  /** Returns the request's id. The handler never runs before this returns. */
+  start(request: PreparedRequest, handler: ReplyHandler): number {
+    const id = this.#nextId++;
+    const closedBy = this.#closedBy;
+    if (closedBy) {
+      setImmediate(() => handler.onFailure(closedBy));
+    } else {
+      this.#pending.set(id, handler);
+      this.transport.request(id, request.text(id), request.headers);
+    }
+    return id;
+  }
+
+  request(request: PreparedRequest): Promise<JsonObject> {
+    return new Promise((onResult, onFailure) => this.start(request, { onResult, onFailure }));
+  }
+
+  notify(method: string): Promise<void> {
+    return this.transport.send(JSON.stringify({ jsonrpc: '2.0', method }), this.headers);
+  }
+
+  onMessage(text: string): void {
+    const message = STARTS_LIKE_JSON.test(text) ? parseJson(text) : undefined;
+    const understood = Array.isArray(message)
+      ? message.length > 0 && message.every((item) => this.#dispatch(item, text))
+      : this.#dispatch(message, text);
+    if (!understood && text.trim() !== '') this.evidence.addNoise(text);
+  }
+
+  isPending(id: number): boolean {
+    return this.#pending.has(id);
+  }
+
+  onRequestFailed(id: number, failure: RequestFailure): void {
+    const handler = this.#pending.get(id);
+    this.#pending.delete(id);
+    handler?.onFailure(failure);
+  }
+
+  onClosed(failure: RequestFailure): void {
+    this.#closedBy ??= failure;
+    const handlers = [...this.#pending.values()];
+    this.#pending.clear();
+    for (const handler of handlers) handler.onFailure(failure);
+  }
+
+  #dispatch(message: unknown, text: string): boolean {
+    if (!isObject(message) || message.jsonrpc !== '2.0') return false;
+    if (typeof message.method === 'string') {
+      this.#onServerMessage(message);
+      return true;
+    }
+    const handler = this.#pending.get(message.id);
+    if (!handler) {
+      this.evidence.unknownIds.add(text);
+      return true;
+    }
+    this.#pending.delete(message.id);
+    if (isObject(message.result) && !message.error) handler.onResult(message.result);
+    else handler.onFailure(failureFromError(message.error));
+    return true;
+  }
+
+  #onServerMessage({ id, method, params }: JsonObject): void {
+    if (id !== undefined) {
+      const result = answerTo(method);
+      const outcome = result
+        ? { result }
+        : { error: { code: METHOD_NOT_FOUND, message: 'Method not found' } };
+      void this.transport.send(JSON.stringify({ jsonrpc: '2.0', id, ...outcome }), this.headers);
+    } else if (method === 'notifications/progress' && isObject(params)) {
+      // A call's progress token is its id.
+      this.#pending.get(params.progressToken)?.onProgress?.();
+    }
+  }
+}

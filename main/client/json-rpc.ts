@@ -1,0 +1,59 @@
+import type { ErrorCategory } from '../../shared/run-result.ts';
+
+export type JsonObject = Record<string, unknown>;
+
+export const METHOD_NOT_FOUND = -32601;
+
+/** Why a request got no result. */
+export class RequestFailure extends Error {
+  readonly category: ErrorCategory;
+  readonly code: number | undefined;
+  readonly data: unknown;
+  readonly httpStatus: number | undefined;
+
+  constructor(
+    category: ErrorCategory,
+    message: string,
+    {
+      code,
+      data,
+      httpStatus,
+      cause,
+    }: { code?: number; data?: unknown; httpStatus?: number; cause?: unknown } = {},
+  ) {
+    super(message, { cause });
+    this.category = category;
+    this.code = code;
+    this.data = data;
+    this.httpStatus = httpStatus;
+  }
+
+  /** The server itself replied, if only to refuse. */
+  get answered(): boolean {
+    return this.category !== 'Disconnected' && this.category !== 'Crash' && this.category !== 'Cancelled';
+  }
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function failureFromError(error: unknown, httpStatus?: number): RequestFailure {
+  if (!isObject(error) || typeof error.code !== 'number') {
+    return new RequestFailure('Malformed', 'The reply has neither a result object nor an error with a code.');
+  }
+  const { code, data, message } = error;
+  const reserved = code === -32700 || (code <= -32600 && code >= -32603);
+  const category = reserved && httpStatus === undefined ? 'ProtocolError' : 'ServerError';
+  const status = httpStatus === undefined ? '' : `HTTP ${httpStatus}, `;
+  const text = typeof message === 'string' ? message : '';
+  return new RequestFailure(category, `${text} (${status}error ${code})`.trim(), { code, data, httpStatus });
+}

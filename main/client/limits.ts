@@ -1,0 +1,13 @@
+import { WorkbenchError } from '../../shared/errors.ts';
+
+const MAX_MESSAGE_MIB = 64;
+export const MAX_MESSAGE_BYTES = MAX_MESSAGE_MIB * 1024 * 1024;
+export const MAX_PAGES = 10_000;
+
+export function messageTooLarge(what: string, hint: string): WorkbenchError {
+  return new WorkbenchError({
+    code: 'limit-exceeded',
+    message: `The server sent more than ${MAX_MESSAGE_MIB} MiB ${what}.`,
+    hint,
+  });
+}

@@ -1,0 +1,53 @@
+import type { Readable } from 'node:stream';
+import type { Redactor } from '../../redaction/redactor.ts';
+
+const KEPT_CHARS = 1024 * 1024;
+const MAX_LINE_CHARS = 64 * 1024;
+const TAIL_LINES = 20;
+const TAIL_CHARS = 4_000;
+
+/** A server's log output. It is always drained, and passed on only in whole, redacted lines. */
+export class OutputLog {
+  readonly #redactor: Redactor;
+  readonly #onText: (text: string) => void;
+  #recent = '';
+
+  constructor(redactor: Redactor, onText: (text: string) => void) {
+    this.#redactor = redactor;
+    this.#onText = onText;
+  }
+
+  follow(stream: Readable): void {
+    let held = '';
+    const pass = (length: number): void => {
+      if (length > 0) this.#onText(this.#redactor.text(held.slice(0, length)));
+      held = held.slice(length);
+    };
+    stream.setEncoding('utf8');
+    stream.on('data', (text: string) => {
+      this.#recent += text;
+      if (this.#recent.length > 2 * KEPT_CHARS) this.#recent = this.raw();
+      const lineEnd = text.lastIndexOf('\n') + 1;
+      held += text;
+      const spare = held.length - this.#redactor.holdBack;
+      if (lineEnd > 0) pass(held.length - text.length + lineEnd);
+      else if (spare > MAX_LINE_CHARS) pass(this.#redactor.safeCut(held, spare));
+    });
+    stream.once('close', () => pass(held.length));
+  }
+
+  /** Unredacted, for reading tracebacks. It must not be stored. */
+  raw(): string {
+    return this.#recent.slice(-KEPT_CHARS);
+  }
+
+  tail(): string {
+    return this.#redactor
+      .text(this.raw())
+      .trimEnd()
+      .slice(-TAIL_CHARS)
+      .split(/\r?\n/)
+      .slice(-TAIL_LINES)
+      .join('\n');
+  }
+}

@@ -1,0 +1,76 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import pidtree from 'pidtree';
+import treeKill from 'tree-kill';
+import { isAlive } from '../../is-alive.ts';
+import { Reaper } from './reaper.ts';
+
+/** Every descendant inherits this variable, so even one that left for a session of its own can be found. */
+export const TREE_MARKER = 'MCP_WORKBENCH_TREE';
+
+/** A process that we started as the leader of its own group, and all that descends from it. */
+export class ProcessTree {
+  readonly #root: number;
+  readonly #marker: string;
+  readonly #reaper: Reaper;
+  #members: number[];
+  #seen = new Set<number>();
+
+  constructor(root: number, marker: string, scratchDirectory?: string) {
+    this.#root = root;
+    this.#marker = `${TREE_MARKER}=${marker}`;
+    this.#members = [root];
+    this.#reaper = new Reaper(scratchDirectory);
+    this.#reaper.guard([-root]);
+  }
+
+  /** As of the last `refresh`, parents first. */
+  get members(): readonly number[] {
+    return this.#members;
+  }
+
+  /** Members are remembered, so a child stays one after its parent has gone. */
+  async refresh(): Promise<number[]> {
+    const everyone = await pidtree(-1, { advanced: true }).catch(() => []);
+    const members = new Set([...this.#members, ...this.#marked()].filter(isAlive));
+    for (const parent of members) {
+      for (const { pid, ppid } of everyone) if (ppid === parent) members.add(pid);
+    }
+    this.#members = [...members];
+    this.#reaper.guard([-this.#root, ...members]);
+    return this.#members;
+  }
+
+  async signal(signal: NodeJS.Signals): Promise<void> {
+    if (process.platform === 'win32') {
+      await Promise.all(this.#members.map((pid) => new Promise((resolve) => treeKill(pid, resolve))));
+      return;
+    }
+    for (const pid of [-this.#root, ...this.#members]) {
+      try {
+        process.kill(pid, signal);
+      } catch {
+        // It has already gone.
+      }
+    }
+  }
+
+  async destroy(): Promise<void> {
+    await this.refresh();
+    await this.signal('SIGKILL');
+    this.#reaper.dismiss();
+  }
+
+  /** The marked among the processes that are new since the last look. Only Linux shows their environment. */
+  #marked(): number[] {
+    if (process.platform !== 'linux') return [];
+    const seen = this.#seen;
+    this.#seen = new Set(readdirSync('/proc').map(Number).filter(Boolean));
+    return [...this.#seen].filter((pid) => {
+      try {
+        return !seen.has(pid) && readFileSync(`/proc/${pid}/environ`).includes(this.#marker);
+      } catch {
+        return false;
+      }
+    });
+  }
+}

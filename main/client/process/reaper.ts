@@ -1,0 +1,32 @@
+import { type ChildProcessByStdio, spawn } from 'node:child_process';
+import type { Writable } from 'node:stream';
+
+const SCRIPT =
+  'while read -r line; do pids=$line; done; kill -s KILL -- $pids; [ -z "$1" ] || rm -rf -- "$1"';
+
+/**
+ * Ends a server when we are killed and cannot. It is a shell that reads process ids from a pipe, and the
+ * kernel closes that pipe however we die. On Windows, Node's job object ends the child instead.
+ */
+export class Reaper {
+  readonly #shell: ChildProcessByStdio<Writable, null, null> | undefined;
+
+  constructor(scratchDirectory = '') {
+    if (process.platform === 'win32') return;
+    this.#shell = spawn('/bin/sh', ['-c', SCRIPT, 'mcp-workbench-reaper', scratchDirectory], {
+      detached: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+    });
+    this.#shell.on('error', () => {});
+    this.#shell.stdin.on('error', () => {});
+  }
+
+  /** A negative id names a process group. */
+  guard(pids: readonly number[]): void {
+    this.#shell?.stdin.write(`${pids.join(' ')}\n`);
+  }
+
+  dismiss(): void {
+    this.#shell?.kill('SIGKILL');
+  }
+}

@@ -1,0 +1,102 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import type { Readable, Writable } from 'node:stream';
+import spawn from 'cross-spawn';
+import { settleWithin } from '../../settle-within.ts';
+import type { OutputLog } from './output-log.ts';
+import { ProcessTree, TREE_MARKER } from './process-tree.ts';
+import { checkDirectory, spawnError } from './spawn-errors.ts';
+
+const DRAIN_MS = 200;
+const EXIT_AFTER_EOF_MS = 150;
+const EXIT_AFTER_SIGTERM_MS = { sound: 1_000, stuck: 200 };
+const EXIT_SOON_MS = 1_000;
+
+export interface Exit {
+  code: number | null;
+  signal: string | null;
+}
+
+export interface LaunchSpec {
+  command: readonly string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  log: OutputLog;
+  /** Removed if we are killed before we can. */
+  scratchDirectory?: string;
+}
+
+export function describeExit({ code, signal }: Exit): string {
+  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
+}
+
+export class ServerProcess {
+  readonly pid: number;
+  readonly stdin: Writable;
+  readonly stdout: Readable;
+  readonly tree: ProcessTree;
+  /** Settles when the process has ended and its last output has been read. */
+  readonly exited: Promise<Exit>;
+  exit: Exit | undefined;
+  readonly #stderr: Readable;
+
+  static async start({ command, cwd, env, log, scratchDirectory }: LaunchSpec): Promise<ServerProcess> {
+    const [program = '', ...args] = command;
+    const marker = randomUUID();
+    await checkDirectory(cwd);
+    try {
+      const child = spawn(program, args, {
+        cwd,
+        env: { ...env, [TREE_MARKER]: marker },
+        // A group of its own can be signalled whole, and does not get the terminal's Ctrl-C before we do.
+        detached: process.platform !== 'win32',
+        windowsHide: true,
+      }) as ChildProcessWithoutNullStreams;
+      if (child.pid === undefined) await once(child, 'spawn');
+      log.follow(child.stderr);
+      return new ServerProcess(child, marker, scratchDirectory);
+    } catch (error) {
+      throw spawnError(program, error);
+    }
+  }
+
+  private constructor(child: ChildProcessWithoutNullStreams, marker: string, scratchDirectory?: string) {
+    this.pid = child.pid as number;
+    this.stdin = child.stdin;
+    this.stdout = child.stdout;
+    this.#stderr = child.stderr;
+    this.tree = new ProcessTree(this.pid, marker, scratchDirectory);
+    // A write to a dead server fails, and its exit tells that story better.
+    child.stdin.on('error', () => {});
+    const closed = new Promise((resolve) => child.once('close', resolve));
+    this.exited = new Promise<Exit>((resolve) => {
+      child.once('exit', (code, signal) => resolve({ code, signal }));
+      // How cross-spawn reports that Windows' shell did not find the program.
+      child.on('error', () => resolve({ code: child.exitCode, signal: child.signalCode }));
+    }).then(async (exit) => {
+      await settleWithin(DRAIN_MS, closed);
+      this.exit = exit;
+      // A child that outlives a crash keeps the pipe open. After a clean exit, that child may be the server.
+      if (exit.code !== 0) child.stdout.destroy();
+      return exit;
+    });
+  }
+
+  /** For when a pipe or socket has just broken: the exit that caused it, if one follows. */
+  exitSoon(): Promise<Exit | undefined> {
+    return settleWithin(EXIT_SOON_MS, this.exited);
+  }
+
+  /** Closes stdin, then asks, then kills. A stuck server would not hear the first two, so it gets less time. */
+  async stop(condition: keyof typeof EXIT_AFTER_SIGTERM_MS): Promise<void> {
+    await this.tree.refresh();
+    this.stdin.end();
+    if (condition === 'sound') await settleWithin(EXIT_AFTER_EOF_MS, this.exited);
+    await this.tree.signal('SIGTERM');
+    await settleWithin(EXIT_AFTER_SIGTERM_MS[condition], this.exited);
+    await this.tree.destroy();
+    await this.exitSoon();
+    for (const stream of [this.stdin, this.stdout, this.#stderr]) stream.destroy();
+  }
+}

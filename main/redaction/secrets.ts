@@ -1,0 +1,94 @@
+import type { Target } from '../../shared/target.ts';
+
+export interface Secret {
+  value: string;
+  /** Its name or position marks it as a credential. Otherwise it is only a value that might be one. */
+  credential: boolean;
+}
+
+const CREDENTIAL_NAME =
+  /(?:^|_)(?:\w*(?:secret|password|passwd|token|apikey|credential)|credentials|secrets|passphrase|pass|pwd|pat|pin|auth|authorization|bearer|cookie|signature|sig|dsn|\w+_key)(?:$|_(?:\d+|id|key|value|header)$)/;
+const URL_IN_TEXT = /\b[a-z][a-z0-9+.-]{0,31}:\/\/[^\s"']+/gi;
+const MIN_INHERITED_LENGTH = 8;
+
+/** `apiKey`, `X-Api-Key` and `GITHUB_TOKEN` name credentials. `key`, `max_tokens` and `TOKEN_FILE` do not. */
+export function namesCredential(name: string): boolean {
+  const words = name
+    .replace(/([a-z0-9])([A-Z])/g, '$1_$2')
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '_');
+  return name !== 'PWD' && CREDENTIAL_NAME.test(words);
+}
+
+/** Every value that must stay out of stores, reports and logs when this target is called with these arguments. */
+export function findSecrets(target: Target, args: unknown, inherited: NodeJS.ProcessEnv): Secret[] {
+  return [
+    ...Object.entries(target.env).flatMap(([name, value]) => inSetting(name, value)),
+    ...Object.entries(target.headers).flatMap(([name, value]) => inSetting(name, value)),
+    ...inUrls(target.url ?? ''),
+    ...inCommand(target.command ?? []),
+    ...inArguments(args, false),
+    ...Object.entries(inherited).flatMap(([name, value = '']) =>
+      namesCredential(name) && value.length >= MIN_INHERITED_LENGTH ? [{ value, credential: true }] : [],
+    ),
+  ];
+}
+
+function inSetting(name: string, value: string): Secret[] {
+  const credential = namesCredential(name);
+  const token = /^(?:bearer|basic|token) +(\S+)$/i.exec(value)?.[1];
+  const cookies = /cookie/i.test(name)
+    ? value.split(';').map((pair) => pair.slice(pair.indexOf('=') + 1))
+    : [];
+  return [
+    { value, credential },
+    ...(token ? [{ value: token, credential: true }] : []),
+    ...cookies.map((cookie) => ({ value: cookie, credential: false })),
+    ...inUrls(value),
+  ];
+}
+
+function inUrls(text: string): Secret[] {
+  return (text.match(URL_IN_TEXT) ?? []).flatMap((candidate) => {
+    if (!URL.canParse(candidate)) return [];
+    const { username, password, searchParams } = new URL(candidate);
+    const login = password || username;
+    return [
+      ...(login ? [login, decodeLeniently(login)].map((value) => ({ value, credential: true })) : []),
+      ...[...searchParams].map(([name, value]) => ({
+        value,
+        credential: name === 'key' || namesCredential(name),
+      })),
+    ];
+  });
+}
+
+export function decodeLeniently(percentEncoded: string): string {
+  return new URLSearchParams(`v=${percentEncoded.replace(/[+&]/g, encodeURIComponent)}`).get('v') ?? '';
+}
+
+/** Finds `--token X`, `--token=X`, `API_KEY=X` and `Authorization: X`, also inside the script of `sh -c`. */
+function inCommand(command: readonly string[]): Secret[] {
+  const text = command.join('\0');
+  const settings =
+    /(?<![\w-])(?:(--?[\w-]+)[\0 ](?!-)|([\w-]+)(?:=|: ))(?=["']?((?:Bearer |Basic )?[^\s\0"']+))/g;
+  return [
+    ...[...text.matchAll(settings)].flatMap(([, flag, key, value = '']) =>
+      namesCredential(flag ?? key ?? '') ? inSetting(flag ?? key ?? '', value) : [],
+    ),
+    ...command.flatMap(inUrls),
+  ];
+}
+
+function inArguments(value: unknown, credential: boolean): Secret[] {
+  if (typeof value === 'string')
+    return credential ? inSetting('secret', value) : inUrls(value).filter(isCredential);
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([name, inner]) =>
+    inArguments(inner, credential || namesCredential(name)),
+  );
+}
+
+export function isCredential(secret: Secret): boolean {
+  return secret.credential;
+}
