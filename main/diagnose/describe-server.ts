@@ -1,0 +1,24 @@
+import type { RunResult } from '../../shared/run-result.ts';
+import type { Target } from '../../shared/target.ts';
+import type { Greeting } from '../client/handshake.ts';
+import { redactUrl } from '../redaction/redact-url.ts';
+import type { Redactor } from '../redaction/redactor.ts';
+
+const NAME_CHARS = 100;
+
+export function describeServer(
+  { command, url = '' }: Target,
+  redactor: Redactor,
+  { greeting, pid }: { greeting?: Greeting; pid?: number } = {},
+): RunResult['server'] {
+  const [program = '', ...args] = (command ?? [redactUrl(url)]).map((word) => redactor.code(word));
+  const { name, version } = greeting?.serverInfo ?? {};
+  return {
+    command: program,
+    args,
+    pid,
+    protocol_version: greeting?.version,
+    name: name && redactor.excerpt(name, NAME_CHARS),
+    version: version && redactor.excerpt(version, NAME_CHARS),
+  };
+}

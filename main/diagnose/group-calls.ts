@@ -1,0 +1,92 @@
+import type { Stack } from '../../shared/stacks.ts';
+import { append, placeKey, placeOf, type StackGraph } from './stack-graph.ts';
+import type { Stall } from './stall.ts';
+
+export interface StuckCall {
+  index: number;
+  requestId: number;
+}
+
+/** The calls that one cause holds up. */
+export interface CallGroup {
+  /** Where that cause is stuck, if any stack shows it. */
+  stack: Stack | undefined;
+  /** The stack names one of the calls, or stops them all. Otherwise it is only the likeliest. */
+  proven: boolean;
+  calls: StuckCall[];
+  /** The stacks of calls that wait elsewhere, behind the cause. */
+  queued: Stack[];
+}
+
+/** One group for each place, in the order of their first calls. */
+export function groupCalls(calls: readonly StuckCall[], graph: StackGraph, stall: Stall): CallGroup[] {
+  const stopper = stall.answering ? undefined : mostTelling(graph.stacks.filter(stopsEverything), graph);
+  if (stopper && placeOf(stopper)) return [{ stack: stopper, proven: true, calls: [...calls], queued: [] }];
+
+  const stuckIds = new Set<unknown>(calls.map(({ requestId }) => requestId));
+  const isStuckCall = (stack: Stack): boolean => stack.request_ids.some((id) => stuckIds.has(id));
+  const groups = new Map<string, CallGroup>();
+  const unplaced: StuckCall[] = [];
+  for (const call of calls) {
+    const own = mostTelling(graph.serving(call.requestId), graph);
+    const cause = own && causeOf(own, graph, isStuckCall);
+    if (!own || !placeOf(cause)) {
+      unplaced.push(call);
+      continue;
+    }
+    const group = groups.get(placeKey(cause)) ?? { stack: cause, proven: true, calls: [], queued: [] };
+    groups.set(placeKey(cause), group);
+    group.calls.push(call);
+    if (placeKey(own) !== placeKey(cause)) group.queued.push(own);
+  }
+
+  const placed = [...groups.values()];
+  if (unplaced.length === 0 && placed.length > 0) return placed;
+  const [first] = placed;
+  if (first && !stall.answering) {
+    // A server that reads no more requests has not begun these.
+    first.calls = [...first.calls, ...unplaced].sort((a, b) => a.index - b.index);
+    return placed;
+  }
+  const guess =
+    placed.length === 0 && stall.lostReplies.length === 0 ? likeliest(graph, calls.length) : undefined;
+  return [...placed, { stack: guess ?? stopper, proven: false, calls: unplaced, queued: [] }];
+}
+
+function stopsEverything({ activity, on_event_loop }: Stack): boolean {
+  return activity === 'crashed' || (on_event_loop && (activity === 'blocked' || activity === 'spinning'));
+}
+
+/** A call that only queues behind another stuck call is a symptom. One in a cycle is part of the cause. */
+function causeOf(stack: Stack, graph: StackGraph, isStuckCall: (stack: Stack) => boolean): Stack {
+  const chain = graph
+    .chainFrom(stack)
+    .filter((link) => link === stack || (isStuckCall(link) && placeOf(link)));
+  return chain.find((link) => graph.inCycle(link)) ?? chain.at(-1) ?? stack;
+}
+
+/** For runtimes that cannot say which request a stack serves. */
+function likeliest(graph: StackGraph, stuckCalls: number): Stack | undefined {
+  const byPlace = new Map<string, Stack[]>();
+  for (const stack of graph.stacks) {
+    // A sleeping task that no request started is a heartbeat, unless nothing has been asked yet.
+    const heartbeat = stuckCalls > 0 && stack.activity === 'awaiting' && stack.waits_for?.kind === 'sleep';
+    if (stack.activity !== 'idle' && placeOf(stack) && !heartbeat) append(byPlace, placeKey(stack), stack);
+  }
+  return mostTelling([...byPlace.values()].sort((a, b) => b.length - a.length).flat(), graph);
+}
+
+function mostTelling(stacks: readonly Stack[], graph: StackGraph): Stack | undefined {
+  const weight = (stack: Stack): number =>
+    [
+      placeOf(stack) !== undefined,
+      stack.activity === 'crashed',
+      stack.activity === 'spinning',
+      stopsEverything(stack),
+      graph.inCycle(stack),
+      stack.activity !== 'idle',
+      stack.waits_for?.kind !== 'sleep',
+    ].reduce((sum, telling) => 2 * sum + Number(telling), 0);
+  return stacks.map((stack) => ({ stack, weight: weight(stack) })).sort((a, b) => b.weight - a.weight)[0]
+    ?.stack;
+}

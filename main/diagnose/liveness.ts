@@ -1,0 +1,64 @@
+import type { PingRecord } from '../../shared/timeline.ts';
+import type { Session } from '../client/session.ts';
+import { settleWithin } from '../settle-within.ts';
+import type { Timeline } from './timeline.ts';
+
+const INTERVAL_MS = 250;
+/** A server that takes longer than this over a request that needs no work is not answering. */
+const PATIENCE_MS = 750;
+
+export interface Silence {
+  from: number;
+  to: number;
+}
+
+/** Asks a server whether it is there while its calls stall. One request is out at a time. */
+export class Liveness {
+  /** The longest that an answered request had to wait. */
+  longestSilence: Silence = { from: 0, to: 0 };
+  readonly #session: Session;
+  readonly #timeline: Timeline | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #latest: { sentAt: number; answered: Promise<boolean>; settled: boolean } | undefined;
+  #sent = 0;
+
+  constructor(session: Session, timeline?: Timeline) {
+    this.#session = session;
+    this.#timeline = timeline;
+  }
+
+  start(): void {
+    this.#timer ??= setInterval(() => this.#ping(), INTERVAL_MS);
+  }
+
+  stop(): void {
+    clearInterval(this.#timer);
+    this.#timer = undefined;
+  }
+
+  /** Whether it answers now. An earlier answer does not count, as the stall may have spread since. */
+  async isAnswering(): Promise<boolean> {
+    this.stop();
+    const { sentAt, answered } = this.#ping();
+    return (await settleWithin(Math.max(0, sentAt + PATIENCE_MS - performance.now()), answered)) ?? false;
+  }
+
+  #ping(): { sentAt: number; answered: Promise<boolean> } {
+    if (this.#latest && !this.#latest.settled) return this.#latest;
+    const sentAt = performance.now();
+    const record: PingRecord = { index: ++this.#sent, start_ms: this.#timeline?.at(sentAt) ?? 0 };
+    this.#timeline?.ping(record);
+    const answered = this.#session.ping().then((wasAnswered) => {
+      ping.settled = true;
+      if (!wasAnswered) return false;
+      const now = performance.now();
+      const { from, to } = this.longestSilence;
+      if (now - sentAt > to - from) this.longestSilence = { from: sentAt, to: now };
+      this.#timeline?.ping({ ...record, end_ms: this.#timeline.at(now) });
+      return true;
+    });
+    const ping = { sentAt, answered, settled: false };
+    this.#latest = ping;
+    return ping;
+  }
+}

@@ -1,0 +1,3 @@
+import type { Runtime } from '../runtime.ts';
+
+export const nodeRuntime: Runtime = { capture: async () => ({ stacks: [] }) };

@@ -1,0 +1,54 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { goRuntime } from './runtimes/go/index.ts';
+import { javaRuntime } from './runtimes/java/index.ts';
+import { nodeRuntime } from './runtimes/node/index.ts';
+import { pythonRuntime } from './runtimes/python/index.ts';
+import type { Capture, ProbeContext, Runtime } from './runtimes/runtime.ts';
+
+const RUNTIMES: readonly Runtime[] = [pythonRuntime, nodeRuntime, goRuntime, javaRuntime];
+
+export interface Captured extends Required<Capture> {
+  /** Why a runtime gave nothing. A broken probe must not cost the user the rest of the diagnosis. */
+  problems: string[];
+}
+
+export const NOTHING_CAPTURED: Captured = { stacks: [], sources: {}, incomplete: false, problems: [] };
+
+/** Every runtime's probe for one server, and the folder through which they talk. */
+export class StackProbes {
+  readonly directory: string;
+
+  static async create(): Promise<StackProbes> {
+    return new StackProbes(await mkdtemp(join(tmpdir(), 'mcp-workbench-')));
+  }
+
+  private constructor(directory: string) {
+    this.directory = directory;
+  }
+
+  environment(env: NodeJS.ProcessEnv, traceEverything: boolean): NodeJS.ProcessEnv {
+    const options = { directory: this.directory, env, traceEverything };
+    return Object.assign({ ...env }, ...RUNTIMES.map((runtime) => runtime.environment?.(options)));
+  }
+
+  async arm(context: ProbeContext): Promise<void> {
+    await Promise.allSettled(RUNTIMES.map((runtime) => runtime.arm?.(context)));
+  }
+
+  async capture(context: ProbeContext, method: 'capture' | 'captureExit'): Promise<Captured> {
+    const outcomes = await Promise.allSettled(RUNTIMES.map(async (runtime) => runtime[method]?.(context)));
+    const captures = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' && outcome.value) || []);
+    return {
+      stacks: captures.flatMap(({ stacks }) => stacks),
+      sources: Object.assign({}, ...captures.map(({ sources }) => sources)),
+      incomplete: captures.some(({ incomplete }) => incomplete),
+      problems: outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? String(outcome.reason) : [])),
+    };
+  }
+
+  async remove(): Promise<void> {
+    await rm(this.directory, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

@@ -1,0 +1,88 @@
+import { resolve } from 'node:path';
+import type { Target } from '../../shared/target.ts';
+import { OutputLog } from '../client/process/output-log.ts';
+import { ServerProcess } from '../client/process/server-process.ts';
+import type { Redactor } from '../redaction/redactor.ts';
+import { ResourceMonitor, type Usage } from './resource-monitor.ts';
+import type { ProbeContext } from './runtimes/runtime.ts';
+import { type Captured, StackProbes } from './stack-probes.ts';
+
+export interface WatchOptions {
+  redactor: Redactor;
+  traceEverything?: boolean;
+  onStderr?(text: string): void;
+  onUsage?(usage: Usage, previous: Usage): void;
+}
+
+/** A server process with its stack probes loaded and its CPU, memory and stderr watched. */
+export class WatchedProcess {
+  readonly child: ServerProcess;
+  readonly log: OutputLog;
+  readonly resources: ResourceMonitor;
+  readonly #probes: StackProbes;
+  readonly #cwd: string;
+
+  static async start(target: Target & { command: string[] }, options: WatchOptions): Promise<WatchedProcess> {
+    const probes = await StackProbes.create();
+    // Electron sets this for its own helpers, and it would turn a server that is an Electron app into plain Node.
+    const { ELECTRON_RUN_AS_NODE: _, ...inherited } = process.env;
+    const env = probes.environment({ ...inherited, ...target.env }, options.traceEverything ?? false);
+    const cwd = resolve(target.cwd ?? '.');
+    const log = new OutputLog(options.redactor, (text) => options.onStderr?.(text));
+    try {
+      const scratchDirectory = probes.directory;
+      const child = await ServerProcess.start({ command: target.command, cwd, env, log, scratchDirectory });
+      if (target.url) log.follow(child.stdout);
+      const resources = new ResourceMonitor(child.tree, (usage, previous) =>
+        options.onUsage?.(usage, previous),
+      );
+      return new WatchedProcess(child, log, resources, probes, cwd);
+    } catch (error) {
+      await probes.remove();
+      throw error;
+    }
+  }
+
+  private constructor(
+    child: ServerProcess,
+    log: OutputLog,
+    resources: ResourceMonitor,
+    probes: StackProbes,
+    cwd: string,
+  ) {
+    this.child = child;
+    this.log = log;
+    this.resources = resources;
+    this.#probes = probes;
+    this.#cwd = cwd;
+  }
+
+  arm(): Promise<void> {
+    return this.#probes.arm(this.#context());
+  }
+
+  /** It may end the server: Go gives its stacks only as it dies. */
+  captureStacks(): Promise<Captured> {
+    return this.#probes.capture(this.#context(), 'capture');
+  }
+
+  captureExit(): Promise<Captured> {
+    return this.#probes.capture(this.#context(), 'captureExit');
+  }
+
+  async stop(condition: 'sound' | 'stuck'): Promise<void> {
+    this.resources.stop();
+    await this.child.stop(condition);
+    await this.#probes.remove();
+  }
+
+  #context(): ProbeContext {
+    let pids: Promise<number[]> | undefined;
+    return {
+      directory: this.#probes.directory,
+      cwd: this.#cwd,
+      pids: () => (pids ??= this.child.tree.refresh()),
+      stderr: () => this.log.raw(),
+    };
+  }
+}

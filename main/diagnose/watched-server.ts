@@ -1,0 +1,94 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { WorkbenchError } from '../../shared/errors.ts';
+import type { Tool } from '../../shared/jobs.ts';
+import type { Target } from '../../shared/target.ts';
+import { Connection } from '../client/connection.ts';
+import { greet } from '../client/handshake.ts';
+import { isListening } from '../client/http/is-listening.ts';
+import { RequestFailure } from '../client/json-rpc.ts';
+import { describeExit } from '../client/process/server-process.ts';
+import { Session } from '../client/session.ts';
+import { StdioTransport } from '../client/stdio-transport.ts';
+import type { OpenTransport } from '../client/transport.ts';
+import { redactUrl } from '../redaction/redact-url.ts';
+import type { Redactor } from '../redaction/redactor.ts';
+import { WatchedProcess, type WatchOptions } from './watched-process.ts';
+
+const LISTEN_POLL_MS = 20;
+const IDLE_AFTER_DISCOVER_MS = 200;
+
+export type StartupStep = 'listen' | 'handshake' | 'tools/list';
+
+export interface Ready {
+  session: Session;
+  tools: Tool[];
+}
+
+/** A connection to the server under test, and its process if we started it. */
+export class WatchedServer {
+  readonly target: Target;
+  readonly redactor: Redactor;
+  readonly connection: Connection;
+  readonly process: WatchedProcess | undefined;
+  /** How far `open` has come. */
+  step: StartupStep = 'listen';
+  #stopped: Promise<void> | undefined;
+
+  static async launch(target: Target, options: WatchOptions): Promise<WatchedServer> {
+    const { command, url, headers } = target;
+    if (command && url && (await isListening(url))) {
+      throw new WorkbenchError({
+        code: 'bad-usage',
+        message: `Something already listens at ${redactUrl(url)}, so the calls would not reach the server to be started.`,
+        hint: 'Stop it or pick another port. To test what is running there, leave out --server.',
+      });
+    }
+    const http = url ? await import('../client/http/http-transport.ts') : undefined;
+    const process = command && (await WatchedProcess.start({ ...target, command }, options));
+    const open: OpenTransport = (receiver) => {
+      if (http && url) return new http.HttpTransport(url, headers, receiver);
+      return new StdioTransport((process as WatchedProcess).child, receiver);
+    };
+    return new WatchedServer(target, options.redactor, new Connection(open), process);
+  }
+
+  private constructor(target: Target, redactor: Redactor, connection: Connection, process?: WatchedProcess) {
+    this.target = target;
+    this.redactor = redactor;
+    this.connection = connection;
+    this.process = process;
+    void process?.child.exited.then((exit) => {
+      if (target.url && exit.code !== 0) {
+        connection.onClosed(new RequestFailure('Crash', `The server ${describeExit(exit)}.`));
+      }
+    });
+  }
+
+  /** Has no time limit of its own: it rejects with a `RequestFailure` when the server is stopped. */
+  async open(protocol: Target['protocol']): Promise<Ready> {
+    const { url, startupTimeoutMs } = this.target;
+    while (url && this.process && !(await isListening(url))) {
+      if (this.connection.closedBy) throw this.connection.closedBy;
+      await sleep(LISTEN_POLL_MS);
+    }
+    this.step = 'handshake';
+    // A server that is still loading will answer `server/discover`. One that has gone idle has passed over it.
+    const whenSilent = (): Promise<void> =>
+      Promise.race([
+        sleep(startupTimeoutMs / 2, undefined, { ref: false }),
+        ...(this.process && !url ? [this.process.resources.untilIdle(IDLE_AFTER_DISCOVER_MS)] : []),
+      ]);
+    const session = new Session(this.connection, await greet(this.connection, protocol, whenSilent));
+    this.step = 'tools/list';
+    return { session, tools: await session.listTools() };
+  }
+
+  stop(condition: 'sound' | 'stuck'): Promise<void> {
+    this.#stopped ??= (async () => {
+      this.connection.onClosed(new RequestFailure('Cancelled', 'The run was stopped.'));
+      await this.connection.transport.close();
+      await this.process?.stop(condition);
+    })();
+    return this.#stopped;
+  }
+}
