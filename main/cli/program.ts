@@ -1,0 +1,118 @@
+import { Command, Option } from 'commander';
+import { PROBE_DEFAULTS, STARTUP_TIMEOUT_MS } from '../../shared/defaults.ts';
+import { PRODUCT_NAME, PRODUCT_VERSION } from '../../shared/package.ts';
+import { PROTOCOL_CHOICES, TRANSPORTS } from '../../shared/protocol.ts';
+import { REPORT_FORMATS } from '../../shared/runs.ts';
+import { collect, wholeNumber } from './flag-values.ts';
+
+const FIRST_STEPS = `
+Start with:
+  ${PRODUCT_NAME} demo
+  ${PRODUCT_NAME} deadlock-probe --server "python server.py" --tool search --args '{"query":"x"}'
+
+Exit codes: 0 passed, 1 failed, 2 could not run.`;
+
+/** Declares every command. Each one's code is loaded only when it runs, which keeps `--help` quick. */
+export function buildProgram(signal: AbortSignal): Command {
+  const exitWith = (code: number): void => {
+    process.exitCode = code;
+  };
+  const program = new Command(PRODUCT_NAME)
+    .description(
+      'Shows whether an MCP server hangs, why, and on which line. With no command, it opens the app.',
+    )
+    .version(PRODUCT_VERSION)
+    .addHelpText('after', FIRST_STEPS)
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+
+  program
+    .command('demo')
+    .description('find a deadlock in a bundled server, then pass its fixed twin')
+    .option('--output-dir <folder>', 'also write the reports here')
+    .option('--json', 'print both results as one JSON document')
+    .action(async (flags) => exitWith(await (await import('./demo.ts')).runDemo(flags, signal)));
+
+  withTarget(program.command('deadlock-probe'))
+    .description('make overlapping calls to one tool, and diagnose any that hang')
+    .optionsGroup('Calls:')
+    .option('--tool <name>', 'the tool to call', PROBE_DEFAULTS.tool)
+    .option('--args <json>', 'its arguments: a JSON object, or @FILE', '{}')
+    .option('--concurrent <n>', 'how many calls at once', wholeNumber, PROBE_DEFAULTS.concurrent)
+    .option(
+      '--hang-threshold <time>',
+      'a call is slow after this long',
+      seconds(PROBE_DEFAULTS.hangThresholdMs),
+    )
+    .option(
+      '--grace-period <time>',
+      'and a deadlock after this much more',
+      seconds(PROBE_DEFAULTS.gracePeriodMs),
+    )
+    .optionsGroup('Output:')
+    .option('--output-dir <folder>', "where each run's folder of reports goes", './runs')
+    .option('--capture-stderr', "keep the server's stderr in server-stderr.log")
+    .option('--json', 'print the result as JSON')
+    .action(async (flags) =>
+      exitWith(await (await import('./deadlock-probe.ts')).runDeadlockProbe(flags, signal)),
+    );
+
+  program
+    .command('ui')
+    .description('open the app, in a browser where there is no display or no Electron')
+    .option('--browser', 'use the browser even where Electron would work')
+    .option('--port <n>', 'the loopback port to serve on (default: a free one)', wholeNumber)
+    .option('--no-open', 'only print the URL')
+    .action(async (flags) => exitWith(await (await import('./ui.ts')).runUi(flags, signal)));
+
+  program
+    .command('runs')
+    .description('list the stored runs, newest first')
+    .option('--limit <n>', 'how many to list', wholeNumber, 20)
+    .option('--json', 'print them as JSON')
+    .action(async (flags) => (await import('./runs.ts')).listRuns(flags));
+
+  program
+    .command('export')
+    .description('write a report of a stored run')
+    .argument('<run>', 'its id, the start of its id, or "latest"')
+    .addOption(
+      new Option('--format <name>', 'default: by the extension of --out, or markdown').choices(
+        REPORT_FORMATS,
+      ),
+    )
+    .option('-o, --out <file>', 'write here instead of to stdout')
+    .option('--json', 'the same as --format json')
+    .action(async (run, flags) => (await import('./export.ts')).exportRun(run, flags));
+
+  withTarget(program.command('doctor'))
+    .description('check this machine and, if one is given, that a server starts')
+    .optionsGroup('Output:')
+    .option('--runs-dir <folder>', 'the folder for reports to check', './runs')
+    .option('--json', 'print the checks as JSON')
+    .action(async (flags) => exitWith(await (await import('./doctor.ts')).runDoctor(flags, signal)));
+
+  return program;
+}
+
+function withTarget(command: Command): Command {
+  return command
+    .optionsGroup('Server:')
+    .option('-s, --server <command>', 'the command that starts it, quoted as for a shell')
+    .option('--url <url>', 'its Streamable HTTP endpoint; with --server, start it and wait for this URL')
+    .option('--from <name>', "a server in an MCP client's config file")
+    .option('--env <NAME=VALUE>', 'set a variable for it; NAME alone passes yours on (repeats)', collect)
+    .option('--cwd <folder>', 'the folder to start it in')
+    .option('--header <"Name: value">', 'send an HTTP header (repeats)', collect)
+    .addOption(new Option('--transport <name>', 'default: http with a URL, else stdio').choices(TRANSPORTS))
+    .addOption(new Option('--protocol <revision>', 'default: auto').choices(PROTOCOL_CHOICES))
+    .option(
+      '--startup-timeout <time>',
+      'how long it may take to list its tools',
+      seconds(STARTUP_TIMEOUT_MS),
+    );
+}
+
+function seconds(ms: number): string {
+  return `${ms / 1_000}s`;
+}

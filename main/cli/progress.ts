@@ -1,0 +1,32 @@
+import type { CallOutcome, Frame, Phase } from '../../shared/timeline.ts';
+
+const PHASES: Record<Phase, string> = {
+  starting: 'Starting the server',
+  calling: 'Waiting for replies',
+  diagnosing: 'Reading its stacks',
+  stopping: 'Stopping the server',
+};
+
+/** One line on stderr that follows a run, on a terminal only. */
+export class ProgressLine {
+  readonly #outcomes = new Map<number, CallOutcome>();
+
+  show({ phase, calls, at_ms }: Frame): void {
+    for (const { index, outcome } of calls) this.#outcomes.set(index, outcome);
+    const waiting = [...this.#outcomes.values()].filter((outcome) => outcome === 'pending').length;
+    const count = waiting > 0 ? `: ${waiting} of ${this.#outcomes.size} calls open` : '';
+    this.#replace(`${PHASES[phase]}${count} (${(at_ms / 1_000).toFixed(1)}s)`);
+  }
+
+  clear(): void {
+    this.#replace('');
+  }
+
+  #replace(text: string): void {
+    const { stderr } = process;
+    if (!stderr.isTTY) return;
+    stderr.cursorTo(0);
+    stderr.write(text.slice(0, (stderr.columns || text.length + 1) - 1));
+    stderr.clearLine(1);
+  }
+}

@@ -1,0 +1,68 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { splitCommand } from '../../shared/command-line.ts';
+import { parseDuration } from '../../shared/duration.ts';
+import { WorkbenchError } from '../../shared/errors.ts';
+import type { TargetInput } from '../../shared/target.ts';
+
+export interface TargetFlags extends Pick<TargetInput, 'url' | 'cwd' | 'transport' | 'protocol'> {
+  server?: string;
+  from?: string;
+  env?: string[];
+  header?: string[];
+  startupTimeout: string;
+}
+
+export function namesTarget({ server, url, from }: TargetFlags): boolean {
+  return server !== undefined || url !== undefined || from !== undefined;
+}
+
+/** Flags are laid over what `--from` finds. */
+export async function targetFromFlags(flags: TargetFlags): Promise<TargetInput> {
+  if (!namesTarget(flags)) {
+    throw badUsage('No server was given.', 'Name one with --server "COMMAND", --url URL or --from NAME.');
+  }
+  const base: TargetInput =
+    flags.from === undefined
+      ? {}
+      : await (await import('../workbench/client-configs/index.ts')).targetFromClientConfig(flags.from);
+  const windows = process.platform === 'win32';
+  return {
+    command: flags.server === undefined ? base.command : splitCommand(flags.server, { windows }),
+    url: flags.url ?? base.url,
+    cwd: flags.cwd ?? base.cwd,
+    env: { ...base.env, ...Object.fromEntries(flags.env?.map(parseVariable) ?? []) },
+    headers: { ...base.headers, ...Object.fromEntries(flags.header?.map(parseHeader) ?? []) },
+    transport: flags.transport ?? (flags.url ? undefined : base.transport),
+    protocol: flags.protocol,
+    startupTimeoutMs: parseDuration(flags.startupTimeout, '--startup-timeout'),
+  };
+}
+
+// A malformed setting may be a bare secret, so these errors give its position and never its text.
+
+function parseVariable(setting: string, index: number): [string, string] {
+  const [, name = '', value = process.env[name]] = /^([^=\s]+)(?:=(.*))?$/s.exec(setting) ?? [];
+  if (value !== undefined) return [name, value];
+  throw badUsage(
+    `--env number ${index + 1} is neither NAME=VALUE nor the name of a variable that is set.`,
+    'Write --env NAME=VALUE, or export the variable and write --env NAME.',
+  );
+}
+
+function parseHeader(setting: string, index: number): [string, string] {
+  const [, name = '', value = ''] = /^\s*([^:=]*)[:=](.*)$/s.exec(setting) ?? [];
+  try {
+    validateHeaderName(name);
+    validateHeaderValue(name, value.trim());
+  } catch {
+    throw badUsage(
+      `--header number ${index + 1} is not an HTTP header.`,
+      'Write --header "Name: value", in quotes, on one line and in ASCII.',
+    );
+  }
+  return [name, value.trim()];
+}
+
+function badUsage(message: string, hint: string): WorkbenchError {
+  return new WorkbenchError({ code: 'bad-usage', message, hint });
+}

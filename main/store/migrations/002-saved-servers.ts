@@ -1,0 +1,6 @@
+export const savedServers = `
+  CREATE TABLE saved_servers (
+    id TEXT PRIMARY KEY,
+    definition TEXT NOT NULL
+  ) STRICT;
+`;

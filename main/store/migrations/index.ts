@@ -1,0 +1,5 @@
+import { runs } from './001-runs.ts';
+import { savedServers } from './002-saved-servers.ts';
+
+/** A store's `user_version` counts the migrations that it has had. Never change one that was released. */
+export const MIGRATIONS: readonly string[] = [runs, savedServers];

@@ -1,0 +1,112 @@
+import { WorkbenchError } from '../../shared/errors.ts';
+import type { RunResult } from '../../shared/run-result.ts';
+import { type RunStatus, type RunSummary, type StoredRun, statusOf } from '../../shared/runs.ts';
+import type { Frame } from '../../shared/timeline.ts';
+import { isAlive } from '../is-alive.ts';
+import type { Database } from './database.ts';
+
+/** A live run saves several frames a second. After this long without one, its pid belongs to someone else. */
+const STALE_MS = 60_000;
+const SUMMARY_COLUMNS =
+  'id, started_at, status, scenario, server, summary, duration_secs, owner_pid, updated_at';
+
+interface SummaryRow extends Omit<RunSummary, 'summary' | 'duration_secs'> {
+  summary: string | null;
+  duration_secs: number | null;
+  owner_pid: number;
+  updated_at: number;
+}
+
+export type NewRun = Pick<StoredRun, 'id' | 'started_at' | 'scenario' | 'server' | 'request'>;
+
+export class RunStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  begin({ request, ...run }: NewRun): void {
+    this.#database
+      .prepare(
+        `INSERT INTO runs (id, started_at, status, scenario, server, owner_pid, updated_at, request)
+         VALUES (@id, @started_at, 'running', @scenario, @server, @pid, @now, @request)`,
+      )
+      .run({ ...run, pid: process.pid, now: Date.now(), request: JSON.stringify(request) });
+  }
+
+  addFrame(id: string, frame: Frame): void {
+    this.#database
+      .transaction(() => {
+        const { changes } = this.#database
+          .prepare('UPDATE runs SET updated_at = ? WHERE id = ?')
+          .run(Date.now(), id);
+        if (changes === 0) return;
+        this.#database
+          .prepare('INSERT INTO frames (run_id, frame) VALUES (?, ?)')
+          .run(id, JSON.stringify(frame));
+      })
+      .immediate();
+  }
+
+  finish(result: RunResult): void {
+    this.#database
+      .prepare('UPDATE runs SET status = ?, summary = ?, duration_secs = ?, result = ? WHERE id = ?')
+      .run(statusOf(result), result.summary, result.duration_secs, JSON.stringify(result), result.run_id);
+  }
+
+  /** The newest first. `before` is the id of the last run of the previous page. */
+  list({ limit, before = '~' }: { limit: number; before?: string }): RunSummary[] {
+    return this.#database
+      .prepare<[string, number], SummaryRow>(
+        `SELECT ${SUMMARY_COLUMNS} FROM runs WHERE id < ? ORDER BY id DESC LIMIT ?`,
+      )
+      .all(before, limit)
+      .map(toSummary);
+  }
+
+  /** Takes an id, a start of one that only one run has, or `latest`. */
+  get(reference: string): StoredRun {
+    const id = this.#resolve(reference);
+    const { request, result, ...row } = this.#database
+      .prepare(`SELECT ${SUMMARY_COLUMNS}, request, result FROM runs WHERE id = ?`)
+      .get(id) as SummaryRow & { request: string; result: string | null };
+    const frames = this.#database
+      .prepare('SELECT frame FROM frames WHERE run_id = ? ORDER BY id')
+      .pluck()
+      .all(id);
+    return {
+      ...toSummary(row),
+      request: JSON.parse(request),
+      frames: frames.map((frame) => JSON.parse(frame as string)),
+      result: result === null ? undefined : JSON.parse(result),
+    };
+  }
+
+  delete(id: string): void {
+    this.#database.prepare('DELETE FROM runs WHERE id = ?').run(id);
+  }
+
+  #resolve(reference: string): string {
+    const latest = reference === 'latest';
+    const start = latest ? '' : reference.toUpperCase();
+    const [id, another] = this.#database
+      .prepare<[string, string], string>(
+        'SELECT id FROM runs WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 2',
+      )
+      .pluck()
+      .all(start, `${start}~`);
+    if (id && (latest || !another)) return id;
+    throw new WorkbenchError({
+      code: 'not-found',
+      message: id ? `More than one run's id starts with "${reference}".` : `There is no run "${reference}".`,
+      hint: '"mcp-workbench runs" lists the stored runs with their ids.',
+    });
+  }
+}
+
+function toSummary({ owner_pid, updated_at, summary, duration_secs, ...row }: SummaryRow): RunSummary {
+  const abandoned = row.status === 'running' && (!isAlive(owner_pid) || Date.now() - updated_at > STALE_MS);
+  const status: RunStatus = abandoned ? 'interrupted' : row.status;
+  return { ...row, status, summary: summary ?? undefined, duration_secs: duration_secs ?? undefined };
+}

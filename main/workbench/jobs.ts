@@ -1,0 +1,9 @@
+import type { Job, JobName, JobRunner } from '../../shared/jobs.ts';
+
+const JOBS: { [Name in JobName]: () => Promise<Job<Name>> } = {
+  'deadlock-probe': async () => (await import('../load/deadlock-probe.ts')).deadlockProbe,
+  'list-tools': async () => (await import('../diagnose/list-tools.ts')).listTools,
+};
+
+export const runJobInProcess: JobRunner = async (name, request, emit, signal) =>
+  (await JOBS[name]())(request, emit, signal);

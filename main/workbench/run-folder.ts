@@ -1,0 +1,40 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { messageOf, WorkbenchError } from '../../shared/errors.ts';
+import type { RunResult } from '../../shared/run-result.ts';
+import { renderReport } from '../report/render-report.ts';
+
+/** The folder of one run's files: `<output folder>/<run id>`. */
+export class RunFolder {
+  readonly path: string;
+
+  /** Made before the run, so that a folder which cannot be written costs no wait. */
+  static async create(outputDir: string, runId: string): Promise<RunFolder> {
+    const folder = new RunFolder(resolve(outputDir, runId));
+    await mkdir(folder.path, { recursive: true }).catch((error: unknown) => folder.#fail(error));
+    return folder;
+  }
+
+  private constructor(path: string) {
+    this.path = path;
+  }
+
+  get stderrFile(): string {
+    return join(this.path, 'server-stderr.log');
+  }
+
+  async writeReports(result: RunResult): Promise<void> {
+    await Promise.all([
+      writeFile(join(this.path, 'report.md'), renderReport(result, 'markdown')),
+      writeFile(join(this.path, 'metrics.json'), renderReport(result, 'json')),
+    ]).catch((error: unknown) => this.#fail(error));
+  }
+
+  #fail(error: unknown): never {
+    throw new WorkbenchError({
+      code: 'cannot-write',
+      message: `The reports cannot be written to ${this.path}: ${messageOf(error)}`,
+      hint: 'Pick a folder that you can write to with --output-dir.',
+    });
+  }
+}

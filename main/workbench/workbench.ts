@@ -1,0 +1,153 @@
+import { resolve } from 'node:path';
+import { monotonicFactory } from 'ulid';
+import { joinCommand } from '../../shared/command-line.ts';
+import type { ErrorReport } from '../../shared/error-report.ts';
+import { toErrorReport, WorkbenchError } from '../../shared/errors.ts';
+import {
+  type JobRunner,
+  type ProbeRequest,
+  type ProbeRequestInput,
+  probeRequestSchema,
+  type RunIdentity,
+  type ToolListing,
+} from '../../shared/jobs.ts';
+import type { RunResult } from '../../shared/run-result.ts';
+import type { ReportFormat, RunSummary, StoredRun } from '../../shared/runs.ts';
+import { type TargetInput, targetSchema } from '../../shared/target.ts';
+import type { Frame } from '../../shared/timeline.ts';
+import { renderReport } from '../report/render-report.ts';
+import { type Database, openDatabase } from '../store/database.ts';
+import { RunStore } from '../store/run-store.ts';
+import { runJobInProcess } from './jobs.ts';
+import { redactRequest } from './redact-request.ts';
+import { RunFolder } from './run-folder.ts';
+import { unfinishedResult } from './unfinished-result.ts';
+import { validate } from './validate.ts';
+
+const DEFAULT_PAGE = 50;
+const newRunId = monotonicFactory();
+
+export interface RunOptions {
+  signal?: AbortSignal;
+  /** The run is in the store from here on. */
+  onStart?(runId: string): void;
+  onFrame?(frame: Frame): void;
+  /** The store failed. The run goes on, and is not kept there. */
+  onUnsaved?(problem: ErrorReport): void;
+  /** Write the reports to a folder of their own under this one. */
+  outputDir?: string;
+  captureStderr?: boolean;
+}
+
+/** The one API behind the CLI and the window: it checks requests, starts jobs and keeps their results. */
+export class Workbench {
+  readonly #runJob: JobRunner;
+  #database: Promise<Database> | undefined;
+
+  constructor({ runJob = runJobInProcess }: { runJob?: JobRunner } = {}) {
+    this.#runJob = runJob;
+  }
+
+  /** Rejects only for a bad request or output folder. A run that cannot go on has `error` in its result. */
+  async probe(input: ProbeRequestInput, options: RunOptions = {}): Promise<RunResult> {
+    const { signal = new AbortController().signal, outputDir } = options;
+    const request = validate(probeRequestSchema, input);
+    const run: RunIdentity = { id: newRunId(), startedAt: new Date().toISOString() };
+    const folder = outputDir === undefined ? undefined : await RunFolder.create(outputDir, run.id);
+    if (options.captureStderr) run.stderrFile = folder?.stderrFile;
+
+    const stored = redactRequest(withFolder(request));
+    const save = this.#saver(options.onUnsaved);
+    const server = stored.target.command ? joinCommand(stored.target.command) : (stored.target.url ?? '');
+    const entry = {
+      id: run.id,
+      started_at: run.startedAt,
+      scenario: 'deadlock_probe',
+      server,
+      request: stored,
+    };
+    void save((runs) => runs.begin(entry)).then(() => options.onStart?.(run.id));
+    const frames: Frame[] = [];
+    const onFrame = (frame: Frame): void => {
+      frames.push(frame);
+      void save((runs) => runs.addFrame(run.id, frame)).then(() => options.onFrame?.(frame));
+    };
+    const result = await this.#runJob('deadlock-probe', { ...request, run }, onFrame, signal).catch(
+      (error: unknown) => unfinishedResult({ ...entry, frames }, toErrorReport(error)),
+    );
+    await save((runs) => runs.finish(result));
+    await folder?.writeReports(result);
+    return result;
+  }
+
+  async listTools(
+    target: TargetInput,
+    signal: AbortSignal = new AbortController().signal,
+  ): Promise<ToolListing> {
+    return this.#runJob('list-tools', validate(targetSchema, target), () => {}, signal);
+  }
+
+  async listRuns({
+    limit = DEFAULT_PAGE,
+    before,
+  }: {
+    limit?: number;
+    before?: string;
+  } = {}): Promise<RunSummary[]> {
+    return (await this.#runs()).list({ limit, before });
+  }
+
+  async getRun(reference: string): Promise<StoredRun> {
+    return (await this.#runs()).get(reference);
+  }
+
+  async exportRun(reference: string, format: ReportFormat): Promise<string> {
+    const run = await this.getRun(reference);
+    if (run.status === 'running') {
+      throw new WorkbenchError({
+        code: 'not-found',
+        message: `Run ${run.id} is still going.`,
+        hint: 'Export it when it has ended.',
+      });
+    }
+    return renderReport(run.result ?? (await unfinishedResult(run)), format);
+  }
+
+  async deleteRun(id: string): Promise<void> {
+    (await this.#runs()).delete(id);
+  }
+
+  async close(): Promise<void> {
+    const database = await this.#database?.catch(() => undefined);
+    this.#database = undefined;
+    database?.close();
+  }
+
+  async #runs(): Promise<RunStore> {
+    this.#database ??= openDatabase().catch((error: unknown) => {
+      this.#database = undefined;
+      throw error;
+    });
+    return new RunStore(await this.#database);
+  }
+
+  /** Writes in order, and gives up at the first failure: a broken store must not cost the user the diagnosis. */
+  #saver(onUnsaved: RunOptions['onUnsaved']): (write: (runs: RunStore) => void) => Promise<unknown> {
+    let queue: Promise<RunStore | undefined> | undefined;
+    return (write) => {
+      queue = (queue ?? this.#runs())
+        .then((runs) => {
+          if (runs) write(runs);
+          return runs;
+        })
+        .catch((error: unknown) => void onUnsaved?.(toErrorReport(error)));
+      return queue;
+    };
+  }
+}
+
+/** A run that is opened later, from anywhere, must say where its command ran. */
+function withFolder(request: ProbeRequest): ProbeRequest {
+  const { target } = request;
+  return target.command ? { ...request, target: { ...target, cwd: resolve(target.cwd ?? '.') } } : request;
+}
