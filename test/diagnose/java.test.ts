@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { IMPATIENT, PATIENT, probe } from '../support/cli.ts';
@@ -56,6 +56,19 @@ describeWith('Java', 'Java servers', (java) => {
     expect(await findingOf(built, ['--tool', tool, '--concurrent', '1', ...IMPATIENT])).toMatchObject({
       kind,
       location: { file: source, line: lineOf(source, mark), function: `com.acme.Server.${tool}` },
+    });
+  });
+
+  test('without its sources, a place is given by package', async () => {
+    const copy = scratchFolder();
+    cpSync(classes, copy, { recursive: true });
+    const { location } = await findingOf(
+      [java, '-cp', copy, 'com.acme.Server'],
+      ['--tool', 'index', '--concurrent', '1', ...IMPATIENT],
+    );
+    expect(location).toMatchObject({
+      file: 'com/acme/Server.java',
+      line: lineOf(source, 'stuck: never completed'),
     });
   });
 

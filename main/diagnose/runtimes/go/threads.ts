@@ -61,7 +61,11 @@ function waitsForWork(thread: Thread, sources: Sources): boolean {
   if (servesRequest(thread)) return false;
   if (thread.activity === 'listening') return true;
   if (!isParked(thread) || ownDepth(thread) > 1) return false;
-  const [statement = '', ...blocks] = enclosingBlocks(place, sources);
+  const [statement, ...blocks] = enclosingBlocks(place, sources);
+  // With no source to show the loop, the kind of wait is all there is to go by.
+  if (statement === undefined) {
+    return !thread.isMain && (thread.waitsFor?.kind === 'queue' || thread.waitsFor?.kind === 'sleep');
+  }
   return /^for\s.*\brange\s/.test(statement) || [statement, ...blocks].some((line) => WORK_LOOP.test(line));
 }
 

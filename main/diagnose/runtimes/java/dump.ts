@@ -21,7 +21,10 @@ const WAITS: [RegExp, Thread['activity'], Wait['kind']?][] = [
   [/waiting to (re-)?lock|Class initialization monitor|\bBLOCKED\b/, 'blocked', 'lock'],
   [/Lock(\$\w+)?\.(lock|lockInterruptibly|tryLock|readLock|writeLock)\(/, 'blocked', 'lock'],
   [/java\.lang\.(UNIX)?Process/, 'blocked', 'child-process'],
-  [/FileInputStream\.read[\s\S]*BufferedInputStream\.read|\.accept0?\(|SelectorImpl\.select/, 'listening'],
+  [
+    /FileInputStream\.read[\s\S]*BufferedInputStream\.read|ServerSocket\w*\.accept|SelectorImpl\.select/,
+    'listening',
+  ],
   [/Semaphore\./, 'blocked', 'semaphore'],
   [/(Queue|Deque)\.(take|poll|put|offer)/, 'blocked', 'queue'],
   [/CompletableFuture\./, 'blocked', 'promise'],

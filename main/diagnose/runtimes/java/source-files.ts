@@ -81,6 +81,9 @@ function programsOf({ command, classPath, cwd }: Launch): string[] {
 
 /** Maven, Gradle and IDEs build into a folder beside the sources. */
 function projectOf(program: string): string {
-  const project = /^(.+)[\\/](?:target|build|out|bin|classes)(?:[\\/]|$)/.exec(program)?.[1];
+  const project = /^(.+)[\\/](?:target|build|out)(?:[\\/]|$)|^(.+)[\\/](?:bin|classes)$/
+    .exec(program)
+    ?.slice(1)
+    .find(Boolean);
   return project ?? (/\.(java|jar)$/.test(program) ? dirname(program) : program);
 }
