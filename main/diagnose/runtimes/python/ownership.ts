@@ -4,6 +4,8 @@ import type { Location, StackFrame } from '../../../../shared/stacks.ts';
 import type { ProbeContext } from '../runtime.ts';
 import { PROBE_PACKAGE, PROBE_SOURCE, probeFolder } from './probe-folder.ts';
 
+export const IMPORT_MACHINERY = '<frozen importlib';
+
 const PROJECT = '<project>';
 const INSTALLED = /.*[\\/](?:site|dist)-packages[\\/]([^\\/.]+)/;
 const CONSOLE_SCRIPT = /[\\/](?:bin|Scripts)[\\/](?:[^\\/.]+|[^\\/]+\.exe[\\/]__main__\.py)$/;
@@ -29,7 +31,7 @@ export function markOwn(context: ProbeContext, frames: Location[], entry: Locati
   }
 
   const server = [...frames, ...entry].map(originOf).findLast(Boolean);
-  return frames.map((frame) => {
+  return frames.filter(({ file }) => !file.startsWith(IMPORT_MACHINERY)).map((frame) => {
     const origin = originOf(frame);
     return { ...frame, file: pathOf(frame), own: origin === PROJECT || (!!origin && origin === server) };
   });

@@ -1,61 +1,54 @@
 import { readFile } from 'node:fs/promises';
-import { type Location, type Stack, stackSchema } from '../../../../shared/stacks.ts';
+import { type Location, type Stack, type StackFrame, stackSchema } from '../../../../shared/stacks.ts';
 import type { ProbeContext } from '../runtime.ts';
-import { markOwn } from './ownership.ts';
+import { IMPORT_MACHINERY, markOwn } from './ownership.ts';
 import type { PrintedStack } from './tracebacks.ts';
 
-export interface PrintedThread extends PrintedStack {
+interface PrintedThread extends PrintedStack {
   /** Whether it was on a CPU, where the source of the stack knows. */
   running?: boolean;
 }
 
 const WAITING_FILE = /[\\/](?:threading|selectors|queue|socket|ssl|subprocess|windows_events|thread)\.py$/;
-const WAITING_CALL =
-  /\b(?:sleep|wait|acquire|join|recv\w*|accept|read|readline|select|input)\(|^\s*with |stdin/;
-const LOOP_FILE = /[\\/]asyncio[\\/](?:base_events|runners)\.py$/;
-const SERVER_FILE = /[\\/](?:(?:fast)?mcp[\\/]server|uvicorn|starlette)[\\/]/;
+const WAITING_LINE =
+  /\b(?:sleep|wait|acquire|recv\w*|accept|read|readline|select|input)\(|\.(?:get|join)\(\)|^\s*with |stdin/;
+const SERVING_FILE =
+  /[\\/](?:asyncio[\\/](?:base_events|runners)\.py$|(?:(?:fast)?mcp[\\/]server|uvicorn|starlette)[\\/])/;
+const AT_WORK_FILE = /[\\/](?:anyio|concurrent[\\/]futures)[\\/]|^<frozen importlib/;
 
 /**
  * Stacks from a bare list of threads, main thread last. It names no task, request or lock,
- * so what each thread is doing must be read from its innermost line.
+ * so what each thread is doing must be read from its frames.
  */
-export async function threadStacks(
-  context: ProbeContext,
-  pid: number,
-  threads: PrintedThread[],
-): Promise<Stack[]> {
+export function threadStacks(context: ProbeContext, pid: number, threads: PrintedThread[]): Promise<Stack[]> {
   const main = threads.at(-1);
   const stacks = threads.map(async (thread) => {
     const frames = markOwn(context, thread.frames, main?.frames ?? []);
-    const [innermost] = frames;
-    const called = frames.slice(
-      0,
-      Math.max(
-        0,
-        frames.findIndex((frame) => frame.own),
-      ),
-    );
-    const onlyServes =
-      !frames.some((frame) => frame.own) || called.some(({ file }) => SERVER_FILE.test(file));
-    const running = thread.running ?? !(await isWaiting(innermost));
-    const isParked = called.some(({ file }) => LOOP_FILE.test(file));
-    const isIdle = onlyServes || isParked;
+    const running = thread.running ?? !(await isWaiting(thread.frames[0]));
+    // A waiting thread that the server started for itself is far more often a heartbeat than a call.
+    const isAtWork = running || thread === main || thread.frames.some(({ file }) => AT_WORK_FILE.test(file));
+    const isIdle = !isAtWork || !isInOwnCode(frames);
     return stackSchema.parse({
       pid,
       runtime: 'python',
       name: thread === main ? 'MainThread' : thread.name,
       activity: isIdle ? 'idle' : running ? 'spinning' : 'blocked',
       on_event_loop: !isIdle && thread === main,
-      frames: frames.filter(({ file }) => !file.startsWith('<frozen importlib')),
+      frames,
     });
   });
   return Promise.all(stacks);
 }
 
+/** The line that calls `mcp.run()` is own code too, but it only waits for requests. */
+function isInOwnCode(frames: StackFrame[]): boolean {
+  return frames.find(({ own, file }) => own || SERVING_FILE.test(file))?.own ?? false;
+}
+
 async function isWaiting(innermost: Location | undefined): Promise<boolean> {
   if (!innermost || WAITING_FILE.test(innermost.file)) return true;
   // Loading an extension module keeps the GIL, and on Windows can wait for ever on the loader lock.
-  if (innermost.file.startsWith('<frozen importlib')) return true;
+  if (innermost.file.startsWith(IMPORT_MACHINERY)) return true;
   const source = await readFile(innermost.file, 'utf8').catch(() => '');
-  return WAITING_CALL.test(source.split('\n')[innermost.line - 1] ?? '');
+  return WAITING_LINE.test(source.split('\n')[innermost.line - 1] ?? '');
 }

@@ -3,32 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from types import TracebackType
 
 
 def format_stacks(error: BaseException) -> str:
-    return "".join(_format_stack(each) for each in _likeliest_first(error, set()))
+    return "".join(_format_stack(each) for each in likeliest_first(error, set()))
 
 
-def _likeliest_first(error: BaseException | None, seen: set[int]) -> Iterator[BaseException]:
+def likeliest_first(error: BaseException | None, seen: set[int]) -> Iterator[BaseException]:
     if error is None or id(error) in seen:
         return
     seen.add(id(error))
     if any(base.__name__ == "BaseExceptionGroup" for base in type(error).__mro__):
         for member in error.exceptions:
-            yield from _likeliest_first(member, seen)
+            yield from likeliest_first(member, seen)
     earlier = error.__cause__ or error.__context__
     if isinstance(error, SystemExit):  # An exit while handling an error only reports that error.
-        yield from _likeliest_first(earlier, seen)
+        yield from likeliest_first(earlier, seen)
     yield error
-    yield from _likeliest_first(earlier, seen)
+    yield from likeliest_first(earlier, seen)
+
+
+def entries(error: BaseException) -> Iterator[TracebackType]:
+    entry = error.__traceback__
+    while entry is not None:
+        yield entry
+        entry = entry.tb_next
 
 
 def _format_stack(error: BaseException) -> str:
-    places = []
-    entry = error.__traceback__
-    while entry is not None:
-        places.append((entry.tb_frame.f_code.co_filename, entry.tb_lineno, entry.tb_frame.f_code.co_name))
-        entry = entry.tb_next
+    places = [(e.tb_frame.f_code.co_filename, e.tb_lineno, e.tb_frame.f_code.co_name) for e in entries(error)]
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         places.append((error.filename, error.lineno, "<module>"))
     lines = [f'  File "{file}", line {line} in {function}\n' for file, line, function in reversed(places)]

@@ -7,6 +7,13 @@ import sys
 
 ORDERLY_EXIT = "Orderly exit\n"
 
+_last_exit = None
+
+
+def ending_error() -> "BaseException | None":
+    """What is ending the process, if it is ending: an uncaught error or the last `sys.exit`."""
+    return getattr(sys, "last_value", _last_exit)
+
 
 def record(exchange: str) -> None:
     pid = os.getpid()
@@ -15,14 +22,13 @@ def record(exchange: str) -> None:
     if not faulthandler.is_enabled():
         faulthandler.enable(exit_file, all_threads=False)
     real_exit, real_hard_exit = sys.exit, os._exit
-    last_exit = None
 
     def exit(status: object = None, /) -> None:
-        nonlocal last_exit
+        global _last_exit
         try:
             real_exit(status)
         except SystemExit as error:
-            last_exit = error
+            _last_exit = error
             raise
 
     def _exit(status: int) -> None:
@@ -32,7 +38,7 @@ def record(exchange: str) -> None:
 
     def write_last_error() -> None:
         try:
-            error = getattr(sys, "last_value", last_exit)
+            error = ending_error()
             text = ORDERLY_EXIT
             if error is not None:
                 from .errors import format_stacks

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Iterable, Iterator
 
 from .frames import Frame
+from .names import name_of
 from .objects import field, is_a, lock_of_condition, wait_kind
 from .scope import Scope
 from .waits import Wait, import_lock
@@ -46,7 +47,7 @@ def _taken_through(node: ast.expr, scope: Scope, methods: tuple[str, ...]) -> It
     lock = lock_of_condition(value) or value if wait_kind(value) else None
     if wait_kind(lock) in ("lock", "semaphore"):
         if not _is_free(lock):
-            yield Wait(wait_kind(lock), ast.unparse(node), lock)
+            yield Wait(wait_kind(lock), name_of(node, scope), lock)
         return
     # A context manager of the server's own may take a lock on its caller's behalf.
     wrappers = [scope.enter(field(value, method), [value]) for method in methods]

@@ -21,8 +21,8 @@ def mark_event_loop(chains: list[Chain], strands: list[Strand]) -> None:
             return False
         if serving_loops:
             return id(strand.loop) in serving_loops and not strand.is_parked
-        # Without asyncio, the main thread is the one that reads requests.
-        return strand.is_main_thread and (bool(chain.request_ids) or chain.leaf.trace is not None)
+        # Without asyncio, a request on the main thread keeps the next from being read.
+        return strand.is_main_thread and bool(chain.request_ids)
 
     for chain in chains:
         chain.on_event_loop = not chain.is_idle and any(

@@ -13,6 +13,8 @@ from typing import NamedTuple
 from .frames import Frame
 from .objects import field
 
+PROCESS_ENTRY = ("multiprocessing.process", "_bootstrap")
+
 _SAMPLES = 8
 _PAUSE_SECONDS = 0.01
 _JUMPS = frozenset(code for name, code in dis.opmap.items() if "JUMP" in name)
@@ -75,7 +77,9 @@ def _positions(frame: FrameType | None) -> list[Position]:
     positions = []
     while frame is not None:
         positions.append(Position(frame, frame.f_lasti, frame.f_lineno or frame.f_code.co_firstlineno))
-        frame = frame.f_back
+        # Above a worker process's entry are the frames that its parent had when it forked.
+        is_entry = (frame.f_globals.get("__name__"), frame.f_code.co_name) == PROCESS_ENTRY
+        frame = None if is_entry else frame.f_back
     return positions[::-1]
 
 

@@ -13,6 +13,7 @@ from .ownership import own_origins
 from .request_ids import find_request_id
 from .roles import mark_event_loop, mark_idle
 from .sampling import trace_threads
+from .shutdown import fatal_frames
 from .spinning import mark_spinning
 from .strands import Strand, find_strands, pending_futures
 from .waits import find_wait
@@ -25,7 +26,10 @@ def snapshot_json() -> str:
     traces, process_share = trace_threads()
     futures = pending_futures()
     strands = find_strands(traces, futures)
-    _mark_own(strands)
+    fatal = fatal_frames(strands)
+    _mark_own(strands, fatal)
+    if any(frame.own for frame in fatal):
+        return json.dumps([_stack_json("Traceback", "crashed", fatal)])
     for strand in strands:
         strand.request_id = (
             None if strand.is_parked and strand.is_main_thread else find_request_id(strand.frames)
@@ -35,16 +39,16 @@ def snapshot_json() -> str:
     chains = build_chains(waits, futures)
     mark_idle(chains)
     mark_event_loop(chains, strands)
-    return json.dumps([_stack_json(chain) for chain in chains if _is_worth_showing(chain)])
+    return json.dumps([_chain_json(chain) for chain in chains if _is_worth_showing(chain)])
 
 
-def _mark_own(strands: list[Strand]) -> None:
+def _mark_own(strands: list[Strand], fatal: list[Frame]) -> None:
     origins = own_origins(
         [frame.origin for strand in strands if strand.is_main_thread for frame in strand.frames],
         [frame.origin for strand in strands if _is_handler(strand) for frame in strand.frames],
     )
-    for strand in strands:
-        for frame in strand.frames:
+    for frames in (fatal, *(strand.frames for strand in strands)):
+        for frame in frames:
             frame.own = frame.origin in origins
 
 
@@ -66,24 +70,26 @@ def _activity(chain: Chain) -> str:
     return "blocked" if chain.leaf.trace or chain.on_event_loop else "awaiting"
 
 
-def _stack_json(chain: Chain) -> dict[str, Any]:
-    frames = [frame for frame in reversed(chain.frames) if not frame.file.startswith("<frozen importlib")]
-    del frames[_MAX_FRAMES // 2 : -_MAX_FRAMES // 2]
-    stack = {
-        "pid": os.getpid(),
-        "runtime": "python",
-        "name": chain.leaf.name,
-        "activity": _activity(chain),
-        "on_event_loop": chain.on_event_loop,
-        "frames": [_frame_json(frame) for frame in frames],
-        "request_ids": chain.request_ids,
-        "holds": [hold.to_json() for hold in chain.holds],
-        "in_cycle": chain.in_cycle,
-    }
+def _chain_json(chain: Chain) -> dict[str, Any]:
+    stack = _stack_json(chain.leaf.name, _activity(chain), chain.frames)
+    stack.update(
+        on_event_loop=chain.on_event_loop,
+        request_ids=chain.request_ids,
+        holds=[hold.to_json() for hold in chain.holds],
+        in_cycle=chain.in_cycle,
+    )
     if chain.wait:
         stack["waits_for"] = chain.wait.to_json()
     return stack
 
 
-def _frame_json(frame: Frame) -> dict[str, Any]:
-    return {"file": frame.file, "line": frame.line, "function": frame.function, "own": frame.own}
+def _stack_json(name: str, activity: str, frames: list[Frame]) -> dict[str, Any]:
+    shown = [frame for frame in reversed(frames) if not frame.file.startswith("<frozen importlib")]
+    del shown[_MAX_FRAMES // 2 : -_MAX_FRAMES // 2]
+    return {
+        "pid": os.getpid(),
+        "runtime": "python",
+        "name": name,
+        "activity": activity,
+        "frames": [{"file": f.file, "line": f.line, "function": f.function, "own": f.own} for f in shown],
+    }

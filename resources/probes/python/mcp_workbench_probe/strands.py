@@ -10,7 +10,7 @@ from types import AsyncGeneratorType, CoroutineType, GeneratorType
 
 from .frames import Frame
 from .objects import field
-from .sampling import ThreadTrace
+from .sampling import PROCESS_ENTRY, ThreadTrace
 
 _FRAME_AND_AWAITED = {
     CoroutineType: ("cr_frame", "cr_await"),
@@ -61,10 +61,12 @@ def find_strands(traces: list[ThreadTrace], futures: list[object]) -> list[Stran
         for thread in threads
         for frame in thread.frames[: thread.trace.steady_depth]
     }
+    is_fork = any(thread.frames[0].runs(*PROCESS_ENTRY) for thread in threads)
     tasks = []
     for task in futures:
         coroutine = field(task, "_coro")
-        if coroutine is None:
+        # A forked worker has copies of its parent's tasks, which nothing runs.
+        if coroutine is None or (is_fork and all(field(task, "_loop") is not t.loop for t in threads)):
             continue
         thread, first = steady.get(id(field(coroutine, "cr_frame")), (None, None))
         strand = Strand(_task_name(task), [], task)

@@ -9,6 +9,7 @@ import time
 from typing import NamedTuple
 
 from .frames import Frame, split_at_own
+from .names import BLOCKING_METHODS, name_of_wait
 from .objects import field, is_a, lock_of_condition, wait_kind
 from .scope import Scope
 
@@ -21,11 +22,6 @@ _NATIVE_WAITS = {
     id(os.waitpid): "child-process",
     id(os.read): "io",
 }
-_REFERENCES = (ast.Name, ast.Attribute, ast.Subscript, ast.Call)
-_BLOCKING_METHODS = frozenset(
-    "acquire get wait join result recv recv_into recvfrom accept connect sendall"
-    " read readline readlines write flush execute executemany commit".split()
-)
 
 
 class Wait(NamedTuple):
@@ -52,7 +48,7 @@ def find_wait(frames: list[Frame], future: object = None) -> Wait | None:
         wait = Wait(wait_kind(future) or "promise", target=future)
     if not wait or not scope or wait.name:
         return wait or None
-    return wait._replace(name=_name_in_source(wait, scope))
+    return wait._replace(name=name_of_wait(wait.kind, wait.target, scope))
 
 
 def waited_objects(frames: list[Frame]) -> list[object]:
@@ -114,40 +110,10 @@ def _native_wait(scope: Scope) -> Wait | None:
     for node in (site.call.func, *site.call.args) if site.call else ():
         if id(scope.value(node)) in _NATIVE_WAITS:
             return Wait(_NATIVE_WAITS[id(scope.value(node))])
-        if isinstance(node, ast.Attribute) and node.attr in _BLOCKING_METHODS:
+        if isinstance(node, ast.Attribute) and node.attr in BLOCKING_METHODS:
             receiver = scope.value(node.value)
             if node.attr == "acquire":
                 receiver = lock_of_condition(receiver) or receiver
             if wait_kind(receiver):
                 return Wait(wait_kind(receiver), target=receiver)
     return None
-
-
-def _name_in_source(wait: Wait, scope: Scope) -> str | None:
-    site = scope.site
-    if wait.kind == "sleep":
-        return None
-    if wait.target is not None:
-        for node in site.expressions:
-            value = scope.value(node) if isinstance(node, _REFERENCES) else None
-            if value is wait.target or lock_of_condition(value) is wait.target:
-                return ast.unparse(node)
-    if site.entering:
-        return ast.unparse(site.entering)
-    if site.call is None:
-        return None
-    if wait.kind == "child-process":
-        return _command_in(site.call)
-    function = site.call.func
-    is_method = isinstance(function, ast.Attribute) and function.attr in _BLOCKING_METHODS
-    return ast.unparse(function.value) if is_method and wait.kind != "io" else f"{ast.unparse(function)}()"
-
-
-def _command_in(call: ast.Call) -> str | None:
-    """The first words of a command, as far as the source spells them out."""
-    words: list[str] = []
-    for node in getattr(call.args[0], "elts", call.args[:1]) if call.args else ():
-        if not (isinstance(node, ast.Constant) and isinstance(node.value, str)):
-            break
-        words += node.value.split()
-    return " ".join(words[:2]) or None
