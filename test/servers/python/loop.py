@@ -28,10 +28,8 @@ async def sleep_on_loop_fixed() -> str:
 
 
 def run_helper(seconds):
-    script = f"import time; time.sleep({seconds})"
-    subprocess.run(
-        [sys.executable, "-c", script], stdin=subprocess.DEVNULL, check=True
-    )  # stuck: child_on_loop
+    command = [sys.executable, "-c", f"import time; time.sleep({seconds})"]
+    subprocess.run(command, stdin=subprocess.DEVNULL)  # stuck: child_on_loop
     return "ran"
 
 
@@ -64,12 +62,15 @@ async def result_on_loop_fixed() -> str:
 
 
 cache_lock, async_cache_lock = threading.Lock(), asyncio.Lock()
+callers = []
 
 
 @mcp.tool()
 async def lock_across_await() -> str:
+    callers.append("caller")
     with cache_lock:  # stuck: lock_across_await
-        await asyncio.sleep(0.5)
+        while len(callers) < 2:
+            await asyncio.sleep(0.01)
     return "cached"
 
 

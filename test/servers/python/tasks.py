@@ -85,7 +85,8 @@ async def holding(lock):
 
 async def update(first, second):
     async with holding(first):
-        await asyncio.sleep(0.5)
+        while not (first.locked() and second.locked()):
+            await asyncio.sleep(0.01)
         async with second:  # stuck: opposite_order
             return "updated"
 
@@ -97,7 +98,8 @@ async def opposite_order() -> str:
 
 @mcp.tool()
 async def opposite_order_fixed() -> str:
-    return await update(users_lock, orders_lock)
+    async with holding(users_lock), orders_lock:
+        return "updated"
 
 
 connections = asyncio.Semaphore(1)

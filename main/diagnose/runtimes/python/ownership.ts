@@ -31,10 +31,12 @@ export function markOwn(context: ProbeContext, frames: Location[], entry: Locati
   }
 
   const server = [...frames, ...entry].map(originOf).findLast(Boolean);
-  return frames.filter(({ file }) => !file.startsWith(IMPORT_MACHINERY)).map((frame) => {
-    const origin = originOf(frame);
-    return { ...frame, file: pathOf(frame), own: origin === PROJECT || (!!origin && origin === server) };
-  });
+  return frames
+    .filter(({ file }) => !file.startsWith(IMPORT_MACHINERY))
+    .map((frame) => {
+      const origin = originOf(frame);
+      return { ...frame, file: pathOf(frame), own: origin === PROJECT || (!!origin && origin === server) };
+    });
 }
 
 function isStandardLibrary(path: string): boolean {

@@ -37,11 +37,11 @@ def build_chains(waits: dict[Strand, Wait | None], futures: list[object]) -> lis
         else needs[strand].strands or handoffs.signallers(strand, waits[strand])
         for strand in strands
     }
-    reached: set[Strand] = set()
+    reached: set[tuple[Strand, object]] = set()
 
     @cache
     def holds_of(strand: Strand) -> list[Wait]:
-        return pools_held(strand.frames) + find_holds(strand.frames)
+        return pools_held(strand.frames) + (find_holds(strand.frames) or [])
 
     def finish(path: list[Strand], in_cycle: bool) -> Chain:
         leaf = path[-1]
@@ -66,13 +66,13 @@ def build_chains(waits: dict[Strand, Wait | None], futures: list[object]) -> lis
             if not onward or in_cycle:
                 branches += 1
                 yield finish(path, in_cycle)
-        reached.update(visited)
+        reached.update((strand, request) for strand in visited for request in (None, root.request_id))
 
     awaited = {strand for onward in next_strands.values() for strand in onward}
-    chains = [chain for strand in strands if strand.request_id is not None for chain in chains_from(strand)]
-    # Strands in a cycle have no root, so they come last, if nothing else has led to them.
-    for strand in sorted(strands, key=awaited.__contains__):
-        if strand not in reached:
+    chains: list[Chain] = []
+    # A strand that another waits for starts a chain only if it has its own request, or is in a cycle.
+    for strand in sorted(strands, key=lambda each: (each.request_id is None, each in awaited)):
+        if (strand, strand.request_id) not in reached:
             chains += chains_from(strand)
     return chains
 

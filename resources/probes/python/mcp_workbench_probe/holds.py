@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator
 
 from .frames import Frame
 from .names import name_of
-from .objects import field, is_a, lock_of_condition, wait_kind
+from .objects import best_effort, field, is_a, lock_of_condition, wait_kind
 from .scope import Scope
 from .waits import Wait, import_lock
 
 
+@best_effort
 def find_holds(frames: list[Frame]) -> list[Wait]:
     holds: list[Wait] = []
     for frame in frames:

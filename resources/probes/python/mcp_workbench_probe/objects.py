@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, wraps
 from types import GetSetDescriptorType, MemberDescriptorType
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 _NATIVE_DESCRIPTORS = (GetSetDescriptorType, MemberDescriptorType)
 
@@ -27,6 +30,20 @@ _TYPES_BY_KIND = {
 _KIND_BY_TYPE = {name: kind for kind, names in _TYPES_BY_KIND.items() for name in names.split()}
 
 
+def best_effort(find: Callable[..., T]) -> Callable[..., T | None]:
+    """The server runs on while it is read, and one detail that cannot be read must not cost all the stacks."""
+
+    @wraps(find)
+    def attempt(*arguments: object) -> T | None:
+        try:
+            return find(*arguments)
+        except Exception:
+            return None
+
+    return attempt
+
+
+@cache
 def class_field(cls: type, name: str) -> Any:
     for base in cls.__mro__:
         if name in base.__dict__:
@@ -56,7 +73,7 @@ def fields(value: object) -> dict[str, Any]:
 
 def is_a(value: object, *type_names: str) -> bool:
     """Types are named `package.Class`, so that the probe imports nothing that the server has not."""
-    return any(name in type_names for name in lineage(type(value)))
+    return not set(type_names).isdisjoint(lineage(type(value)))
 
 
 @cache
@@ -66,7 +83,12 @@ def lineage(cls: type) -> tuple[str, ...]:
 
 def wait_kind(value: object) -> str | None:
     """What it means to wait on this object, if anything."""
-    return next((_KIND_BY_TYPE[name] for name in lineage(type(value)) if name in _KIND_BY_TYPE), None)
+    return _kind_of_class(type(value))
+
+
+@cache
+def _kind_of_class(cls: type) -> str | None:
+    return next((_KIND_BY_TYPE[name] for name in lineage(cls) if name in _KIND_BY_TYPE), None)
 
 
 def lock_of_condition(value: object) -> object | None:

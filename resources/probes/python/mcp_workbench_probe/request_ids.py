@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 
 from .frames import Frame
-from .objects import field, lineage
+from .objects import best_effort, field, lineage
 
 _ID_NAME = re.compile(r"_?(?:r|m|(?:req|request|msg|message|rpc|call)_?)?id_?")
 
 
+@best_effort
 def find_request_id(frames: list[Frame]) -> int | str | None:
     for frame in frames:
         for _, value in _current_variables(frame):
@@ -30,7 +31,9 @@ def find_request_id(frames: list[Frame]) -> int | str | None:
 def _current_variables(frame: Frame) -> list[tuple[str, object]]:
     """A loop that reads requests still has the last one in a variable, though it no longer serves it."""
     if frame.own:
-        return [pair for pair in frame.locals.items() if pair[0] not in frame.site.stale_variables]
+        site = frame.site
+        names = site.loop_variables if frame.function == "<module>" else frame.locals
+        return [(name, frame.locals.get(name)) for name in names if name not in site.stale_variables]
     if frame.module.startswith(("mcp.", "fastmcp.")):
         return [(name, frame.locals.get(name)) for name in frame.parameters]
     return []

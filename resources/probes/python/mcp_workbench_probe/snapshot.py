@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 from typing import Any
@@ -23,13 +24,24 @@ _MAX_FRAMES = 200
 
 
 def snapshot_json() -> str:
+    # A collection here would run the server's finalizers on the probe's thread.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return json.dumps(_stacks())
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def _stacks() -> list[dict[str, Any]]:
     traces, process_share = trace_threads()
     futures = pending_futures()
     strands = find_strands(traces, futures)
     fatal = fatal_frames(strands)
     _mark_own(strands, fatal)
     if any(frame.own for frame in fatal):
-        return json.dumps([_stack_json("Traceback", "crashed", fatal)])
+        return [_stack_json("Traceback", "crashed", fatal)]
     for strand in strands:
         strand.request_id = (
             None if strand.is_parked and strand.is_main_thread else find_request_id(strand.frames)
@@ -39,7 +51,7 @@ def snapshot_json() -> str:
     chains = build_chains(waits, futures)
     mark_idle(chains)
     mark_event_loop(chains, strands)
-    return json.dumps([_chain_json(chain) for chain in chains if _is_worth_showing(chain)])
+    return [_chain_json(chain) for chain in chains if _is_worth_showing(chain)]
 
 
 def _mark_own(strands: list[Strand], fatal: list[Frame]) -> None:

@@ -50,7 +50,7 @@ def pending_futures() -> list[object]:
         classes += type.__subclasses__(cls)
     objects = gc.get_objects()
     # This runs wholly in C, where spinning threads cannot interrupt it.
-    futures = list(compress(objects, map(set(classes).__contains__, map(type, objects))))
+    futures = list(compress(objects, map(set(map(id, classes)).__contains__, map(id, map(type, objects)))))
     return [future for future in futures if field(future, "_state") in ("PENDING", "RUNNING")]
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from .frames import Frame, split_at_own
 from .names import BLOCKING_METHODS, name_of_wait
-from .objects import field, is_a, lock_of_condition, wait_kind
+from .objects import best_effort, field, is_a, lock_of_condition, wait_kind
 from .scope import Scope
 
 _ACQUIRING = ("acquire", "__enter__", "__aenter__")
@@ -39,6 +39,7 @@ class Wait(NamedTuple):
         return described
 
 
+@best_effort
 def find_wait(frames: list[Frame], future: object = None) -> Wait | None:
     """`future` is the one that a suspended task is waiting on."""
     own, called = split_at_own(frames)
