@@ -1,4 +1,4 @@
-"""Joins strands that wait for each other into chains, each from a request or other root to where it is stuck."""
+"""Joins strands that wait for each other into chains, each from a request to where it is stuck."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Records where the process ended, in PID.exit: stacks in faulthandler's format, the likeliest cause first."""
+"""Records where the process ended, in PID.exit: stacks in faulthandler's format, likeliest cause first."""
 
 import atexit
 import faulthandler

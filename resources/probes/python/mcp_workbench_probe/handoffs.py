@@ -37,7 +37,7 @@ def is_between_rounds(frames: list[Frame], wait: Wait | None) -> bool:
 
 
 def _will_signal(strand: Strand, wait: Wait | None) -> Iterator[object]:
-    """Background work counts only on good evidence, or any heartbeat could take the blame for a lost signal."""
+    """Background work counts only on good evidence, or a heartbeat could be blamed for a lost signal."""
     resting = is_between_rounds(strand.frames, wait)
     in_trouble = strand.request_id is not None or wait is None or wait.kind not in PASSIVE_KINDS
     for frame in strand.frames:

@@ -31,7 +31,7 @@ _KIND_BY_TYPE = {name: kind for kind, names in _TYPES_BY_KIND.items() for name i
 
 
 def best_effort(find: Callable[..., T]) -> Callable[..., T | None]:
-    """The server runs on while it is read, and one detail that cannot be read must not cost all the stacks."""
+    """The server runs on while it is read, and one unreadable detail must not cost all the stacks."""
 
     @wraps(find)
     def attempt(*arguments: object) -> T | None:

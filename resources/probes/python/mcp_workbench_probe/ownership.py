@@ -32,7 +32,7 @@ def origin_of(file: str, function: str) -> str | None:
 
 
 def own_origins(main_thread: list[str | None], handlers: list[str | None]) -> set[str]:
-    """An installed package is the server when it is the first code that a launcher, or else a framework, calls."""
+    """An installed package is the server when it is the first code that a launcher or framework calls."""
     origins = {PROJECT, next(filter(None, main_thread), PROJECT)}
     if origins.isdisjoint(handlers):
         origins.add(next(filter(None, handlers), PROJECT))

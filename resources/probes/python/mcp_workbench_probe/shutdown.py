@@ -1,4 +1,4 @@
-"""A server that has crashed can linger, waiting for a task or thread that never ends. The crash is the cause."""
+"""Finds the crash behind a server that lingers, waiting for a task or thread that never ends."""
 
 from __future__ import annotations
 
