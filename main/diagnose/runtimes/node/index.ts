@@ -1,3 +1,27 @@
+import { packagePath } from '../../../package-path.ts';
 import type { Runtime } from '../runtime.ts';
+import { ask, liveProcesses } from './processes.ts';
 
-export const nodeRuntime: Runtime = { capture: async () => ({ stacks: [] }) };
+/** Only a server that is already blocked takes this long. */
+const ARM_TIMEOUT_MS = 1_000;
+
+export const nodeRuntime: Runtime = {
+  environment({ directory, env, traceEverything }) {
+    // Inside double quotes, NODE_OPTIONS takes a backslash as an escape.
+    const preload = packagePath('resources', 'probes', 'node', 'preload.cjs').replace(/["\\]/g, '\\$&');
+    return {
+      NODE_OPTIONS: `--require "${preload}" ${env.NODE_OPTIONS ?? ''}`.trim(),
+      MCP_WORKBENCH_NODE_PROBE: directory,
+      MCP_WORKBENCH_NODE_TRACE: traceEverything ? 'everything' : 'calls',
+    };
+  },
+
+  async arm({ directory }) {
+    const processes = await liveProcesses(directory);
+    await Promise.all(processes.map((probed) => ask(probed, 'arm', 'armed', ARM_TIMEOUT_MS)));
+  },
+
+  // Source maps and the promise graph are loaded only by a run that needs them.
+  capture: async (context) => (await import('./capture.ts')).captureStall(context),
+  captureExit: async (context) => (await import('./capture.ts')).captureExit(context),
+};

@@ -1,0 +1,109 @@
+import type { z } from 'zod';
+import type { Stack } from '../../../../shared/stacks.ts';
+import { waitForFile } from '../probe-files.ts';
+import type { Capture, ProbeContext } from '../runtime.ts';
+import { awaitingStacks } from './awaiting-stacks.ts';
+import { Locator, type Place } from './locator.ts';
+import { lastPrintedStack, parseStack } from './printed-stack.ts';
+import { ask, liveProcesses, type ProbedProcess, probedProcesses } from './processes.ts';
+import {
+  type ExitReport,
+  exitReportSchema,
+  processReportSchema,
+  type StallReport,
+  stallReportSchema,
+} from './reports.ts';
+import { syncCallStack, type ThreadStack, threadStack } from './thread-stacks.ts';
+
+/** The probe answers in a fraction of this, unless the machine is overloaded. */
+const CAPTURE_TIMEOUT_MS = 8_000;
+
+interface Found {
+  stacks: ThreadStack[];
+  incomplete: boolean;
+}
+
+export async function captureStall({ directory }: ProbeContext): Promise<Capture> {
+  const captures = (await liveProcesses(directory)).map(async (probed) => {
+    const report = parse(stallReportSchema, await ask(probed, 'capture', 'stall', CAPTURE_TIMEOUT_MS));
+    if (!report) return { stacks: [] };
+    const locator = await locatorFor(probed, report.sourceMaps);
+    return toCapture(probed, locator, explainStall(report, probed, locator));
+  });
+  return merge(await Promise.all(captures));
+}
+
+export async function captureExit({ directory, stderr }: ProbeContext): Promise<Capture> {
+  const captures = (await probedProcesses(directory)).map(async (probed) => {
+    const report = parse(exitReportSchema, await waitForFile(probed.file('exit'), 0));
+    if (!report) return { stacks: [] };
+    const locator = await locatorFor(probed, report.sourceMaps);
+    return toCapture(probed, locator, explainExit(report, stderr(), locator));
+  });
+  return merge(await Promise.all(captures));
+}
+
+function explainStall(report: StallReport, { serves }: ProbedProcess, locator: Locator): Found {
+  const threads = report.threads.flatMap((thread) => threadStack(thread, locator) ?? []);
+  if (report.syncCall) {
+    const stack = syncCallStack(report.syncCall, locator);
+    // A process that has read no request and has handed its stdin to a child is that child's launcher.
+    threads.unshift(!serves && report.syncCall.sharesStdin ? { ...stack, activity: 'idle' } : stack);
+  }
+  // Behind a stuck loop every call waits, wherever it happens to be.
+  if (!report.responsive) return { stacks: threads, incomplete: threads.length === 0 };
+  if (!report.trace) return { stacks: threads, incomplete: true };
+  const { stacks, incomplete } = awaitingStacks(report.trace, locator, { busy: report.busy, threads });
+  return { stacks: [...stacks, ...threads], incomplete };
+}
+
+function explainExit({ cause, stack = '', trace }: ExitReport, stderr: string, locator: Locator): Found {
+  if (cause === 'empty-loop') {
+    return trace
+      ? awaitingStacks(trace, locator, { busy: false, threads: [] })
+      : { stacks: [], incomplete: true };
+  }
+  const locate = (text: string): Place[] => parseStack(text).map((frame) => locator.locate(frame));
+  // In `catch (error) { console.error(error); process.exit(1); }` the error says more than the exit.
+  const logged = cause === 'exit-call' ? locate(lastPrintedStack(stderr)) : [];
+  const places = logged.some(({ own }) => own) ? logged : locate(stack);
+  return { stacks: [{ name: 'main', activity: 'crashed', places }], incomplete: false };
+}
+
+async function locatorFor(
+  { file }: ProbedProcess,
+  sourceMaps: Record<string, string> = {},
+): Promise<Locator> {
+  const report = parse(processReportSchema, await waitForFile(file('process'), 0));
+  return new Locator(report?.entry ?? '', sourceMaps);
+}
+
+function toCapture({ pid }: ProbedProcess, locator: Locator, { stacks, incomplete }: Found): Capture {
+  const complete = ({ places, waits_for, ...stack }: ThreadStack): Stack => ({
+    pid,
+    runtime: 'node',
+    on_event_loop: false,
+    request_ids: [],
+    holds: [],
+    in_cycle: false,
+    count: 1,
+    ...stack,
+    waits_for: waits_for?.id ? { ...waits_for, id: `${pid}:${waits_for.id}` } : waits_for,
+    frames: places
+      .filter(({ file }) => file && !locator.isProbe(file))
+      .map((place) => ({ file: place.file, line: place.line, function: place.function, own: place.own })),
+  });
+  return { stacks: stacks.map(complete), sources: locator.sourcesNotOnDisk(), incomplete };
+}
+
+function merge(captures: Capture[]): Capture {
+  return {
+    stacks: captures.flatMap(({ stacks }) => stacks),
+    sources: Object.assign({}, ...captures.map(({ sources }) => sources)),
+    incomplete: captures.some(({ incomplete }) => incomplete),
+  };
+}
+
+function parse<Report>(schema: z.ZodType<Report>, text: string | undefined): Report | undefined {
+  return text === undefined ? undefined : schema.safeParse(JSON.parse(text)).data;
+}

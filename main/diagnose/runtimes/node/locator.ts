@@ -1,0 +1,114 @@
+import { dirname } from 'node:path';
+import type { StackFrame } from '../../../../shared/stacks.ts';
+import { packagePath } from '../../../package-path.ts';
+import { isBundledDependency, isOwnFile } from './ownership.ts';
+import type { Frame, Position } from './reports.ts';
+import { loadSourceMap, type SourceMap, toPath } from './source-maps.ts';
+import { declaredName, handlerName, readSource, returnLine, statementAt } from './source-text.ts';
+
+/** What compilers add to run an async function where there are none. */
+const COMPILER_HELPER = /^(__awaiter|__async|__generator|_?asyncToGenerator|asyncGeneratorStep)$/;
+
+export interface Place extends StackFrame {
+  /** The code there, on one line. Only own code has it. */
+  statement: string;
+}
+
+/** Turns the frames of one process into places in the source that its author wrote. */
+export class Locator {
+  readonly #entry: string;
+  readonly #inMemoryMaps: Record<string, string>;
+  readonly #probeFolder = packagePath('resources', 'probes', 'node');
+  readonly #maps = new Map<string, SourceMap | undefined>();
+  readonly #lines = new Map<string, string[] | undefined>();
+  readonly #places = new Map<Frame, Place>();
+  readonly #notOnDisk: Record<string, string> = {};
+
+  constructor(entry: string, inMemoryMaps: Record<string, string>) {
+    this.#entry = entry;
+    this.#inMemoryMaps = inMemoryMaps;
+  }
+
+  locate(frame: Frame): Place {
+    return cached(this.#places, frame, () => this.#place(frame));
+  }
+
+  /** For the frame at the start of an async function: where it returned. V8 does not record that. */
+  locateReturn(frame: Frame): Place {
+    const place = this.locate(frame);
+    const lines = place.own ? this.#linesOf(place.file) : undefined;
+    if (!lines) return place;
+    const line = returnLine(lines, place.line);
+    return { ...place, line, statement: statementAt(lines, { line, column: 1 }) };
+  }
+
+  /** The statement at a frame, in a library too. */
+  textAt(frame: Frame): string {
+    const { own, statement } = this.locate(frame);
+    return own ? statement : statementAt(this.#linesOf(toPath(frame.file)) ?? [], frame);
+  }
+
+  isProbe(file: string): boolean {
+    return dirname(file) === this.#probeFolder;
+  }
+
+  sourcesNotOnDisk(): Record<string, string> {
+    return this.#notOnDisk;
+  }
+
+  #place(frame: Frame): Place {
+    const file = toPath(frame.file);
+    const foreign = {
+      file,
+      line: frame.line,
+      function: frame.name || '<anonymous>',
+      own: false,
+      statement: '',
+    };
+    if (this.isProbe(file) || !isOwnFile(file, this.#entry) || COMPILER_HELPER.test(frame.name))
+      return foreign;
+
+    const map = cached(this.#maps, file, () => loadSourceMap(file, this.#inMemoryMaps[file]));
+    const original = map?.(frame);
+    // What a map leaves out was added by the compiler.
+    if (map && !original) return foreign;
+    if (original && !isOwnFile(original.file, this.#entry)) {
+      return { ...foreign, file: original.file, line: original.line };
+    }
+    const originalLines = original && this.#linesOf(original.file, original.content);
+    if (original && originalLines) {
+      const start = frame.start && map?.(frame.start);
+      const declared = start?.file === original.file ? declaredName(originalLines, start) : undefined;
+      return ownPlace(original.file, originalLines, original, declared ?? frame.name, frame);
+    }
+    const lines = this.#linesOf(file) ?? [];
+    return isBundledDependency(lines, frame.line) ? foreign : ownPlace(file, lines, frame, frame.name, frame);
+  }
+
+  #linesOf(file: string, fromMap?: string): string[] | undefined {
+    return cached(this.#lines, file, () => {
+      const onDisk = readSource(file);
+      if (onDisk === undefined && fromMap !== undefined) this.#notOnDisk[file] = fromMap;
+      return (onDisk ?? fromMap)?.split(/\r?\n/);
+    });
+  }
+}
+
+function ownPlace(file: string, lines: string[], position: Position, name: string, { start }: Frame): Place {
+  const atTopLevel = start?.line === 1 && start.column === 1;
+  const unnamed = atTopLevel ? '<module>' : (handlerName(lines, position.line) ?? '<anonymous>');
+  // V8 makes up a name such as `server.tool.description` for a function that has none.
+  const named = name !== '' && !/^(?!(module\.)?exports\.|this\.)\w+\./.test(name);
+  return {
+    file,
+    line: position.line,
+    function: named ? name.replace(/^.*\./, '') : unnamed,
+    own: true,
+    statement: statementAt(lines, position),
+  };
+}
+
+function cached<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {
+  if (!cache.has(key)) cache.set(key, compute());
+  return cache.get(key) as Value;
+}

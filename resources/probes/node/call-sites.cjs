@@ -1,0 +1,80 @@
+/** @import { Frame } from './types.js' */
+
+const DEPTH = 16;
+
+/** @type {Map<string, Frame[]>} */
+const distinctStacks = new Map();
+/** @type {WeakMap<object, Frame[]>} */
+const resolvedSites = new WeakMap();
+
+/**
+ * Remembers the stack of the caller of `above`, and leaves the costly part to whoever reads it.
+ * @param {Function} above
+ * @returns {{ stack?: unknown }}
+ */
+function captureSite(above, depth = DEPTH) {
+  const site = {};
+  const limit = Error.stackTraceLimit;
+  // Reflect.set does not throw in a server that has frozen Error.
+  Reflect.set(Error, 'stackTraceLimit', depth);
+  Error.captureStackTrace(site, above);
+  Reflect.set(Error, 'stackTraceLimit', limit);
+  return site;
+}
+
+/**
+ * The synchronous frames of a site, innermost first. Equal stacks are the same array.
+ * @param {{ stack?: unknown }} site
+ * @returns {Frame[]}
+ */
+function framesOf(site) {
+  const known = resolvedSites.get(site);
+  if (known) return known;
+  const calls = callSitesOf(site);
+  const end = calls.findIndex(
+    (call) => call.isAsync() || call.getFileName() === 'node:internal/process/task_queues',
+  );
+  const synchronous = end < 0 ? calls : calls.slice(0, end);
+  const key = synchronous.map((call) => `${call.getFileName()}:${call.getPosition()}`).join();
+  const frames = distinctStacks.get(key) ?? synchronous.map(toFrame);
+  distinctStacks.set(key, frames);
+  resolvedSites.set(site, frames);
+  return frames;
+}
+
+/**
+ * @param {{ stack?: unknown }} site
+ * @returns {NodeJS.CallSite[]}
+ */
+function callSitesOf(site) {
+  const prepare = Error.prepareStackTrace;
+  Reflect.set(Error, 'prepareStackTrace', (/** @type {Error} */ _, /** @type {unknown} */ calls) => calls);
+  const { stack } = site;
+  Reflect.set(Error, 'prepareStackTrace', prepare);
+  return Array.isArray(stack) ? stack : [];
+}
+
+/**
+ * @param {NodeJS.CallSite} call
+ * @returns {Frame}
+ */
+function toFrame(call) {
+  return {
+    file: call.getFileName() ?? '',
+    name: call.getFunctionName() ?? '',
+    line: call.getLineNumber() ?? 0,
+    column: call.getColumnNumber() ?? 0,
+    start: { line: call.getEnclosingLineNumber() ?? 0, column: call.getEnclosingColumnNumber() ?? 0 },
+  };
+}
+
+/**
+ * The frames of a printed stack, which has been through the server's own source maps, without the message.
+ * @param {{ stack?: unknown } | undefined} error
+ */
+function printedFrames(error) {
+  const stack = error?.stack;
+  return typeof stack === 'string' ? (stack.match(/^ +at .*$/gm) ?? []).join('\n') : '';
+}
+
+module.exports = { captureSite, framesOf, printedFrames };

@@ -1,0 +1,31 @@
+import type { Trace } from '../../../main/diagnose/runtimes/node/reports.ts';
+
+export type * from '../../../main/diagnose/runtimes/node/reports.ts';
+
+/** What the main thread can say of itself while its event loop still turns. */
+export interface Observation {
+  busy: boolean;
+  trace: Trace | undefined;
+}
+
+export interface Request {
+  id: string | number;
+  /** The id of the last promise made before the request was read. */
+  after: number;
+}
+
+export interface Tracked {
+  id: number;
+  /** An object whose `stack` V8 fills in only when it is read. */
+  site: object;
+  madeAt: number;
+  run: number;
+  request: Request | undefined;
+  derived: boolean;
+  parent: Tracked | undefined;
+  ran: boolean;
+  origin: Tracked | undefined;
+  turns: number;
+  /** The request that was being handed back to its reader when this promise settled. */
+  delivers: Request | undefined;
+}
