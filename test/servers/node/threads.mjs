@@ -1,0 +1,63 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { Worker } from 'node:worker_threads';
+import { connect, done, server, sound } from './serve.mjs';
+
+function checksum() {
+  let sum = 0;
+  for (let index = 0; index < 1_000_000; index++) sum = (sum + index) % 7;
+  return sum;
+}
+function findBlock() {
+  while (checksum() >= 0 && !sound);
+}
+server.registerTool('loop', {}, async () => {
+  findBlock();
+  return done;
+});
+
+function isSlug(text) {
+  return /^(\w+-?)+$/.test(text);
+}
+server.registerTool('regex', {}, async () => {
+  isSlug(`${'a'.repeat(60)}${sound ? '' : '!'}`);
+  return done;
+});
+
+server.registerTool('microtasks', {}, async () => {
+  while (!sound) await Promise.resolve();
+  return done;
+});
+
+server.registerTool('immediates', {}, async () => {
+  while (!sound) await new Promise((resume) => setImmediate(resume));
+  return done;
+});
+
+server.registerTool('worker', {}, async () => {
+  const worker = new Worker(new URL('worker.mjs', import.meta.url), { workerData: sound });
+  await once(worker, 'message');
+  return done;
+});
+
+function runLinter() {
+  execFileSync(process.execPath, ['-e', sound ? '' : 'setTimeout(() => {}, 600_000)']);
+}
+server.registerTool('sync-child', {}, async () => {
+  runLinter();
+  return done;
+});
+
+server.registerTool('atomics', {}, async () => {
+  const flag = new Int32Array(new SharedArrayBuffer(4));
+  Atomics.wait(flag, 0, sound ? 1 : 0);
+  return done;
+});
+
+server.registerTool('fifo', {}, async () => {
+  readFileSync(sound ? import.meta.filename : 'pipe');
+  return done;
+});
+
+await connect();
