@@ -53,11 +53,13 @@ function inUrls(text: string): Secret[] {
     if (!URL.canParse(candidate)) return [];
     const { username, password, searchParams } = new URL(candidate);
     const login = password || username;
+    // Basic authentication sends the pair in base64.
+    const logins = login ? [login, decodeLeniently(login), decodeLeniently(`${username}:${password}`)] : [];
     return [
-      ...(login ? [login, decodeLeniently(login)].map((value) => ({ value, credential: true })) : []),
+      ...logins.map((value) => ({ value, credential: true })),
       ...[...searchParams].map(([name, value]) => ({
-        value,
-        credential: name === 'key' || namesCredential(name),
+        value: value || name,
+        credential: value !== '' && (name === 'key' || namesCredential(name)),
       })),
     ];
   });

@@ -19,7 +19,7 @@ export class ProcessTree {
     this.#root = root;
     this.#marker = `${TREE_MARKER}=${marker}`;
     this.#members = [root];
-    this.#reaper = new Reaper(scratchDirectory);
+    this.#reaper = new Reaper(this.#marker, scratchDirectory);
     this.#reaper.guard([-root]);
   }
 

@@ -1,8 +1,10 @@
 import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import type { Writable } from 'node:stream';
 
-const SCRIPT =
-  'while read -r line; do pids=$line; done; kill -s KILL -- $pids; [ -z "$1" ] || rm -rf -- "$1"';
+const SCRIPT = `
+while read -r line; do pids=$line; done
+kill -s KILL -- $pids $(grep -lsF "$1" /proc/[0-9]*/environ | cut -d/ -f3)
+[ -z "$2" ] || rm -rf -- "$2"`;
 
 /**
  * Ends a server when we are killed and cannot. It is a shell that reads process ids from a pipe, and the
@@ -11,9 +13,9 @@ const SCRIPT =
 export class Reaper {
   readonly #shell: ChildProcessByStdio<Writable, null, null> | undefined;
 
-  constructor(scratchDirectory = '') {
+  constructor(marker: string, scratchDirectory = '') {
     if (process.platform === 'win32') return;
-    this.#shell = spawn('/bin/sh', ['-c', SCRIPT, 'mcp-workbench-reaper', scratchDirectory], {
+    this.#shell = spawn('/bin/sh', ['-c', SCRIPT, 'mcp-workbench-reaper', marker, scratchDirectory], {
       detached: true,
       stdio: ['pipe', 'ignore', 'ignore'],
     });

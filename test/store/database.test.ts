@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { openDatabase } from '../../main/store/database.ts';
+import { MIGRATIONS } from '../../main/store/migrations/index.ts';
+import { RunStore } from '../../main/store/run-store.ts';
+import { scratchFolder } from '../support/files.ts';
+
+const newRun = (id: string) => ({
+  id,
+  started_at: '2027-01-01T00:00:00Z',
+  scenario: 's',
+  server: 'x',
+  request: {},
+});
+const FRAME = { at_ms: 1, phase: 'starting', calls: [], pings: [], stderr: [], resources: [] };
+
+async function storeWith(change) {
+  const path = join(scratchFolder(), 'workbench.db');
+  const database = await openDatabase(path);
+  change(database, new RunStore(database));
+  database.close();
+  return path;
+}
+
+test('a store from an earlier migration is brought up to date with its runs whole', async () => {
+  const path = await storeWith((database, runs) => {
+    runs.begin(newRun('A'));
+    runs.addFrame('A', FRAME);
+    database.exec('DROP TABLE saved_servers; PRAGMA user_version = 1');
+  });
+  const database = await openDatabase(path);
+  expect(database.pragma('user_version', { simple: true })).toBe(MIGRATIONS.length);
+  expect(database.pragma('journal_mode', { simple: true })).toBe('wal');
+  expect(new RunStore(database).get('A').frames).toEqual([FRAME]);
+  database.close();
+});
+
+test('a store from a newer version is refused', async () => {
+  const path = await storeWith((database) => database.pragma('user_version = 999'));
+  await expect(openDatabase(path)).rejects.toMatchObject({
+    code: 'store-unavailable',
+    message: expect.stringContaining('newer'),
+  });
+});
+
+test('runs page from newest to oldest, and a deleted run takes its frames along', async () => {
+  await storeWith((database, runs) => {
+    for (const id of ['A', 'B', 'C']) runs.begin(newRun(id));
+    expect(runs.list({ limit: 2 }).map(({ id }) => id)).toEqual(['C', 'B']);
+    expect(runs.list({ limit: 2, before: 'B' }).map(({ id }) => id)).toEqual(['A']);
+    runs.addFrame('B', FRAME);
+    runs.delete('B');
+    runs.addFrame('B', FRAME);
+    expect(database.prepare('SELECT count(*) FROM frames').pluck().get()).toBe(0);
+  });
+});
+
+test('a run that has long saved nothing is interrupted, even if its pid is in use', async () => {
+  await storeWith((database, runs) => {
+    runs.begin(newRun('A'));
+    expect(runs.get('A').status).toBe('running');
+    database.exec('UPDATE runs SET updated_at = 0');
+    expect(runs.get('A').status).toBe('interrupted');
+  });
+});
