@@ -108,8 +108,7 @@ function withTarget(command: Command): Command {
     .addOption(new Option('--protocol <revision>', 'default: auto').choices(PROTOCOL_CHOICES))
     .option(
       '--startup-timeout <time>',
-      'how long it may take to list its tools',
-      seconds(STARTUP_TIMEOUT_MS),
+      `how long it may take to list its tools (default: ${seconds(STARTUP_TIMEOUT_MS)})`,
     );
 }
 

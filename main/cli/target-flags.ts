@@ -9,7 +9,7 @@ export interface TargetFlags extends Pick<TargetInput, 'url' | 'cwd' | 'transpor
   from?: string;
   env?: string[];
   header?: string[];
-  startupTimeout: string;
+  startupTimeout?: string;
 }
 
 export function namesTarget({ server, url, from }: TargetFlags): boolean {
@@ -34,7 +34,10 @@ export async function targetFromFlags(flags: TargetFlags): Promise<TargetInput> 
     headers: { ...base.headers, ...Object.fromEntries(flags.header?.map(parseHeader) ?? []) },
     transport: flags.transport ?? (flags.url ? undefined : base.transport),
     protocol: flags.protocol,
-    startupTimeoutMs: parseDuration(flags.startupTimeout, '--startup-timeout'),
+    startupTimeoutMs:
+      flags.startupTimeout === undefined
+        ? base.startupTimeoutMs
+        : parseDuration(flags.startupTimeout, '--startup-timeout'),
   };
 }
 

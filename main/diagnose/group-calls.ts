@@ -48,8 +48,7 @@ export function groupCalls(calls: readonly StuckCall[], graph: StackGraph, stall
     first.calls = [...first.calls, ...unplaced].sort((a, b) => a.index - b.index);
     return placed;
   }
-  const guess =
-    placed.length === 0 && stall.lostReplies.length === 0 ? likeliest(graph, calls.length) : undefined;
+  const guess = placed.length === 0 && stall.lostReplies.length === 0 ? likeliest(graph, stall) : undefined;
   return [...placed, { stack: guess ?? stopper, proven: false, calls: unplaced, queued: [] }];
 }
 
@@ -58,22 +57,30 @@ function stopsEverything({ activity, on_event_loop }: Stack): boolean {
 }
 
 /** A call that only queues behind another stuck call is a symptom. One in a cycle is part of the cause. */
-function causeOf(stack: Stack, graph: StackGraph, isStuckCall: (stack: Stack) => boolean): Stack {
-  const chain = graph
-    .chainFrom(stack)
-    .filter((link) => link === stack || (isStuckCall(link) && placeOf(link)));
+function causeOf(stack: Stack, graph: StackGraph, isSuspect: (stack: Stack) => boolean): Stack {
+  const chain = graph.chainFrom(stack).filter((link) => link === stack || (isSuspect(link) && placeOf(link)));
   return chain.find((link) => graph.inCycle(link)) ?? chain.at(-1) ?? stack;
 }
 
 /** For runtimes that cannot say which request a stack serves. */
-function likeliest(graph: StackGraph, stuckCalls: number): Stack | undefined {
-  const byPlace = new Map<string, Stack[]>();
-  for (const stack of graph.stacks) {
-    // A sleeping task that no request started is a heartbeat, unless nothing has been asked yet.
-    const heartbeat = stuckCalls > 0 && stack.activity === 'awaiting' && stack.waits_for?.kind === 'sleep';
-    if (stack.activity !== 'idle' && placeOf(stack) && !heartbeat) append(byPlace, placeKey(stack), stack);
-  }
-  return mostTelling([...byPlace.values()].sort((a, b) => b.length - a.length).flat(), graph);
+function likeliest(graph: StackGraph, { answering }: Stall): Stack | undefined {
+  const isSuspect = (stack: Stack): boolean => {
+    // Once requests are served, a sleeping task that none of them started is a heartbeat.
+    const heartbeat =
+      answering !== undefined && stack.activity === 'awaiting' && stack.waits_for?.kind === 'sleep';
+    // A blocked loop in a tree that answers is a launcher's, waiting for the server.
+    const launcher = answering === true && stack.on_event_loop && stack.activity === 'blocked';
+    return stack.activity !== 'idle' && placeOf(stack) !== undefined && !heartbeat && !launcher;
+  };
+  const suspects = graph.stacks.filter(isSuspect);
+  const crowds = new Map<string, number>();
+  for (const stack of suspects) crowds.set(placeKey(stack), (crowds.get(placeKey(stack)) ?? 0) + stack.count);
+  const crowdAt = (stack: Stack): number => crowds.get(placeKey(stack)) ?? 0;
+  const best = mostTelling(
+    suspects.sort((a, b) => crowdAt(b) - crowdAt(a)),
+    graph,
+  );
+  return best && causeOf(best, graph, isSuspect);
 }
 
 function mostTelling(stacks: readonly Stack[], graph: StackGraph): Stack | undefined {

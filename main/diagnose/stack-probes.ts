@@ -37,18 +37,32 @@ export class StackProbes {
     await Promise.allSettled(RUNTIMES.map((runtime) => runtime.arm?.(context)));
   }
 
-  async capture(context: ProbeContext, method: 'capture' | 'captureExit'): Promise<Captured> {
-    const outcomes = await Promise.allSettled(RUNTIMES.map(async (runtime) => runtime[method]?.(context)));
-    const captures = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' && outcome.value) || []);
-    return {
-      stacks: captures.flatMap(({ stacks }) => stacks),
-      sources: Object.assign({}, ...captures.map(({ sources }) => sources)),
-      incomplete: captures.some(({ incomplete }) => incomplete),
-      problems: outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? String(outcome.reason) : [])),
-    };
+  async capture(context: ProbeContext): Promise<Captured> {
+    const ask = (runtimes: Runtime[]): Promise<Outcome[]> =>
+      Promise.allSettled(runtimes.map((runtime) => runtime.capture(context)));
+    const harmless = await ask(RUNTIMES.filter(({ endsProcess }) => !endsProcess));
+    // Where the server has been found, another runtime's process is only its child, and must be left alive.
+    if (merge(harmless).stacks.some(({ request_ids }) => request_ids.length > 0)) return merge(harmless);
+    return merge([...harmless, ...(await ask(RUNTIMES.filter(({ endsProcess }) => endsProcess)))]);
+  }
+
+  async captureExit(context: ProbeContext): Promise<Captured> {
+    return merge(await Promise.allSettled(RUNTIMES.map((runtime) => runtime.captureExit?.(context))));
   }
 
   async remove(): Promise<void> {
     await rm(this.directory, { recursive: true, force: true, maxRetries: 3 });
   }
+}
+
+type Outcome = PromiseSettledResult<Capture | undefined>;
+
+function merge(outcomes: readonly Outcome[]): Captured {
+  const captures = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' && outcome.value) || []);
+  return {
+    stacks: captures.flatMap(({ stacks }) => stacks),
+    sources: Object.assign({}, ...captures.map(({ sources }) => sources)),
+    incomplete: captures.some(({ incomplete }) => incomplete),
+    problems: outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? String(outcome.reason) : [])),
+  };
 }

@@ -63,11 +63,11 @@ export class WatchedProcess {
 
   /** It may end the server: Go gives its stacks only as it dies. */
   captureStacks(): Promise<Captured> {
-    return this.#probes.capture(this.#context(), 'capture');
+    return this.#probes.capture(this.#context());
   }
 
   captureExit(): Promise<Captured> {
-    return this.#probes.capture(this.#context(), 'captureExit');
+    return this.#probes.captureExit(this.#context());
   }
 
   async stop(condition: 'sound' | 'stuck'): Promise<void> {

@@ -31,11 +31,13 @@ export interface LaunchOptions {
  * so each method returns at once, with nothing, when no process of the tree is its own.
  */
 export interface Runtime {
+  /** Its `capture` ends the process that it reads. */
+  endsProcess?: boolean;
   /** Variables that load the probe into the server. */
   environment?(options: LaunchOptions): Record<string, string>;
   /** Called just before calls that may hang, to start any tracing that costs too much to leave on. */
   arm?(context: ProbeContext): Promise<void>;
-  /** The stacks of a stalled server. Settles within about a second, whatever state the server is in. */
+  /** The stacks of a stalled server. Settles within seconds, whatever state the server is in. */
   capture(context: ProbeContext): Promise<Capture>;
   /** Where a server that has exited died. */
   captureExit?(context: ProbeContext): Promise<Capture>;

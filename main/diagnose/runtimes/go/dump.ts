@@ -1,5 +1,5 @@
 import type { Location, Wait } from '../../../../shared/stacks.ts';
-import type { Thread } from './threads.ts';
+import type { Thread } from '../thread-dumps/threads.ts';
 
 export interface Goroutine extends Pick<Thread, 'name' | 'isMain' | 'activity' | 'waitsFor'> {
   frames: Location[];

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Stack } from '../../../../shared/stacks.ts';
 import type { ProbeContext, Runtime } from '../runtime.ts';
+import { readSources } from '../thread-dumps/sources.ts';
+import { crashReport, fromLast } from '../thread-dumps/stderr-reports.ts';
+import { toStacks } from '../thread-dumps/threads.ts';
 import { type Goroutine, isStandard, parseGoroutines } from './dump.ts';
 import { withLocks } from './locks.ts';
 import { frameResolver } from './own-frames.ts';
 import { findGoServer, signalTarget } from './server-process.ts';
-import { readSources } from './sources.ts';
-import { crashReport, fromLast } from './stderr-reports.ts';
-import { toStacks } from './threads.ts';
 
 const DUMP_TIMEOUT_MS = 1_500;
 const POLL_MS = 10;
@@ -18,6 +18,8 @@ const CRASH_START = /^(panic|fatal error): /gm;
 
 /** Go prints every goroutine to stderr on SIGQUIT, and exits. */
 export const goRuntime: Runtime = {
+  endsProcess: true,
+
   async capture(context) {
     if (process.platform === 'win32') return { stacks: [] };
     const pid = await findGoServer(await context.pids(), context.cwd);

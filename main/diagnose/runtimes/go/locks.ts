@@ -1,6 +1,6 @@
 import type { StackFrame, Wait } from '../../../../shared/stacks.ts';
-import { linesUpFrom, type Sources } from './sources.ts';
-import type { Thread } from './threads.ts';
+import { linesUpFrom, type Sources } from '../thread-dumps/sources.ts';
+import type { Thread } from '../thread-dumps/threads.ts';
 
 const AWAITED =
   /([\w.]+)\.(?:R?Lock|Wait)\(\)|^\s*([\w.]+) <- |<-\s*([\w.]+(?:\(\))?)(?![\w.(])|\brange ([\w.]+) \{/;

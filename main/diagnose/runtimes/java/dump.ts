@@ -1,5 +1,5 @@
 import type { Location, Wait } from '../../../../shared/stacks.ts';
-import type { Thread } from '../go/threads.ts';
+import type { Thread } from '../thread-dumps/threads.ts';
 
 export interface JavaFrame extends Location {
   /** The ids of the monitors that it has entered. */

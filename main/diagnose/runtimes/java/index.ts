@@ -1,10 +1,10 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Stack } from '../../../../shared/stacks.ts';
-import { readSources } from '../go/sources.ts';
-import { crashReport } from '../go/stderr-reports.ts';
-import { toStacks } from '../go/threads.ts';
 import type { ProbeContext, Runtime } from '../runtime.ts';
+import { readSources } from '../thread-dumps/sources.ts';
+import { crashReport } from '../thread-dumps/stderr-reports.ts';
+import { toStacks } from '../thread-dumps/threads.ts';
 import { isJdk, type JavaThread, parseFrames, parseJstack, parseVirtualThreads } from './dump.ts';
 import { dumpAllThreads, dumpPlatformThreads } from './jdk-tools.ts';
 import { findJvms, type Jvm } from './jvm.ts';

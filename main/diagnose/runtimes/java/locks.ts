@@ -1,6 +1,6 @@
 import type { Location, StackFrame, Wait } from '../../../../shared/stacks.ts';
-import { linesUpFrom, type Sources } from '../go/sources.ts';
-import type { Thread } from '../go/threads.ts';
+import { linesUpFrom, type Sources } from '../thread-dumps/sources.ts';
+import type { Thread } from '../thread-dumps/threads.ts';
 import type { JavaThread } from './dump.ts';
 
 const AWAITED =
