@@ -1,5 +1,5 @@
 import type { Stack } from '../../shared/stacks.ts';
-import { append, placeKey, placeOf, type StackGraph } from './stack-graph.ts';
+import { placeKey, placeOf, type StackGraph } from './stack-graph.ts';
 import type { Stall } from './stall.ts';
 
 export interface StuckCall {
