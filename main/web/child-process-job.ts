@@ -1,0 +1,18 @@
+import { fork } from 'node:child_process';
+import { packagePath } from '../package-path.ts';
+import type { StartJobProcess } from '../workbench/window/job-process.ts';
+
+export const startChildProcessJob: StartJobProcess = ({ onMessage, onExit }) => {
+  const child = fork(packagePath('out', 'main', 'web-job.js'), {
+    execArgv: [],
+    stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+  });
+  child.on('message', onMessage);
+  child.on('error', (error) => onExit(error.message));
+  child.on('exit', (code, signal) => onExit(signal ?? `exit code ${code}`));
+  return {
+    // A message to a process that has died is dropped: its exit is what gets reported.
+    send: (message) => child.send(message, () => {}),
+    kill: () => child.kill('SIGKILL'),
+  };
+};

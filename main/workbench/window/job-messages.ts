@@ -1,0 +1,9 @@
+import type { ErrorReport } from '../../../shared/error-report.ts';
+import type { JobName, Jobs } from '../../../shared/jobs.ts';
+
+export type ToJob = { type: 'start'; name: JobName; request: Jobs[JobName]['request'] } | { type: 'abort' };
+
+export type FromJob =
+  | { type: 'event'; event: Jobs[JobName]['event'] }
+  | { type: 'result'; result: Jobs[JobName]['result'] }
+  | { type: 'error'; error: ErrorReport };

@@ -1,0 +1,59 @@
+import { WorkbenchError } from '../../../shared/errors.ts';
+import type { JobName, JobRunner, Jobs } from '../../../shared/jobs.ts';
+import type { FromJob, ToJob } from './job-messages.ts';
+
+/** How long a job has to stop its server after an abort, before its process is ended. */
+const ABORT_DEADLINE_MS = 15_000;
+
+export interface JobProcess {
+  send(message: ToJob): void;
+  kill(): void;
+}
+
+/** Starts a process whose entry calls `serveJob`. `onExit` is told how it ended, such as `exit code 1`. */
+export type StartJobProcess = (listeners: {
+  onMessage(message: FromJob): void;
+  onExit(how: string): void;
+}) => JobProcess;
+
+/** Gives each job a process of its own, so that one that crashes or spins ends its own run and nothing else. */
+export function jobProcessRunner(start: StartJobProcess): JobRunner {
+  const run = (
+    name: JobName,
+    request: Jobs[JobName]['request'],
+    emit: (event: Jobs[JobName]['event']) => void,
+    signal: AbortSignal,
+  ): Promise<Jobs[JobName]['result']> =>
+    new Promise((resolve, reject) => {
+      let deadline: NodeJS.Timeout | undefined;
+      const job = start({
+        onMessage(message) {
+          if (message.type === 'event') return emit(message.event);
+          if (message.type === 'result') resolve(message.result);
+          else reject(new WorkbenchError(message.error));
+          job.kill();
+        },
+        onExit(how) {
+          clearTimeout(deadline);
+          signal.removeEventListener('abort', abort);
+          reject(jobCrashed(how));
+        },
+      });
+      function abort(): void {
+        job.send({ type: 'abort' });
+        deadline = setTimeout(() => job.kill(), ABORT_DEADLINE_MS);
+      }
+      job.send({ type: 'start', name, request });
+      if (signal.aborted) abort();
+      else signal.addEventListener('abort', abort, { once: true });
+    });
+  return run as JobRunner;
+}
+
+function jobCrashed(how: string): WorkbenchError {
+  return new WorkbenchError({
+    code: 'internal',
+    message: `The process that ran this job ended early (${how}).`,
+    hint: 'Run it again. If it happens again, report it with the output of the same command in a terminal.',
+  });
+}

@@ -1,0 +1,35 @@
+import { toErrorReport } from '../../../shared/errors.ts';
+import { runJobInProcess } from '../jobs.ts';
+import type { FromJob, ToJob } from './job-messages.ts';
+
+export interface JobParent {
+  send(message: FromJob): void;
+  onMessage(listener: (message: ToJob) => void): void;
+  onGone(listener: () => void): void;
+}
+
+/** The body of a job process. The parent ends it once it has the outcome; an orphan stops its job and exits. */
+export function serveJob(parent: JobParent): void {
+  const abort = new AbortController();
+  let settled = Promise.resolve();
+
+  parent.onMessage((message) => {
+    if (message.type === 'abort') return abort.abort();
+    const emit = (event: (FromJob & { type: 'event' })['event']): void =>
+      parent.send({ type: 'event', event });
+    settled = runJobInProcess(message.name, message.request, emit, abort.signal).then(
+      (result) => parent.send({ type: 'result', result }),
+      (error: unknown) => parent.send({ type: 'error', error: toErrorReport(error) }),
+    );
+  });
+
+  const leave = (): void => {
+    abort.abort();
+    void settled.finally(() => process.exit());
+  };
+  parent.onGone(leave);
+  process.on('SIGTERM', leave);
+  // A terminal signals the whole process group. The parent gets these too, and waits for the job's result.
+  process.on('SIGINT', () => abort.abort());
+  process.on('SIGHUP', () => abort.abort());
+}

@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import { Field } from '../ui/field.tsx';
+import type { Draft } from './draft.ts';
+import type { DraftErrors } from './read-draft.ts';
+import { editDraft, type Server } from './store.ts';
+
+export interface DraftProps {
+  server: Server;
+  errors: DraftErrors;
+}
+
+interface DraftFieldProps extends DraftProps {
+  name: Exclude<keyof Draft, 'env' | 'headers' | 'protocol'>;
+  label: string;
+  className?: string;
+  placeholder?: string;
+  title?: string;
+}
+
+export function DraftField({ server, errors, name, label, className, ...input }: DraftFieldProps): ReactNode {
+  return (
+    <Field label={label} error={errors[name]} className={className}>
+      {(control) => (
+        <input
+          {...control}
+          {...input}
+          className="mono"
+          value={server.draft[name]}
+          onChange={({ target }) => editDraft(server.id, { [name]: target.value })}
+        />
+      )}
+    </Field>
+  );
+}

@@ -1,0 +1,61 @@
+import prettyMs from 'pretty-ms';
+import { joinCommand } from '../../shared/command-line.ts';
+import { PROBE_DEFAULTS, STARTUP_TIMEOUT_MS } from '../../shared/defaults.ts';
+import type { ProbeRequest } from '../../shared/jobs.ts';
+import type { Target } from '../../shared/target.ts';
+import { formatJson } from '../ui/format.ts';
+
+export interface Pair {
+  name: string;
+  value: string;
+}
+
+/** The form as it was typed. It may hold secrets, and lives only in this page's memory. */
+export interface Draft {
+  /** A command, or a URL. */
+  address: string;
+  /** Where the command's server listens, if it speaks HTTP. */
+  url: string;
+  cwd: string;
+  env: Pair[];
+  headers: Pair[];
+  protocol: Target['protocol'];
+  startupTimeout: string;
+  tool: string;
+  args: string;
+  concurrent: string;
+  hangThreshold: string;
+  gracePeriod: string;
+}
+
+export function toDraft({ target, ...probe }: ProbeRequest): Draft {
+  const pairs = (values: Record<string, string>): Pair[] =>
+    Object.entries(values).map(([name, value]) => ({ name, value }));
+  const duration = (ms: number): string =>
+    prettyMs(ms, { secondsDecimalDigits: 3 }).replace(/(\.\d*?)0+s$/, '$1s');
+  return {
+    address: target.command ? joinCommand(target.command) : (target.url ?? ''),
+    url: (target.command && target.url) ?? '',
+    cwd: target.cwd ?? '',
+    env: pairs(target.env),
+    headers: pairs(target.headers),
+    protocol: target.protocol,
+    startupTimeout: duration(target.startupTimeoutMs),
+    tool: probe.tool,
+    args: formatJson(probe.args),
+    concurrent: String(probe.concurrent),
+    hangThreshold: duration(probe.hangThresholdMs),
+    gracePeriod: duration(probe.gracePeriodMs),
+  };
+}
+
+export const BLANK_REQUEST: ProbeRequest = {
+  ...PROBE_DEFAULTS,
+  target: { env: {}, headers: {}, protocol: 'auto', startupTimeoutMs: STARTUP_TIMEOUT_MS },
+  tool: '',
+  args: {},
+};
+
+export function isUrl(address: string): boolean {
+  return /^\s*[a-z][a-z\d+.-]+:\/\//i.test(address);
+}

@@ -1,0 +1,79 @@
+import type { ProbeRequest } from '../../shared/jobs.ts';
+import { holdsRedacted } from '../../shared/secret-values.ts';
+import { call } from '../api/client.ts';
+import { fromStoredRun, type RunState } from '../run/run-state.ts';
+import { hostInfo, navigate } from '../shell/store.ts';
+import { BLANK_REQUEST, type Draft, toDraft } from './draft.ts';
+import { listTools, runCheck, stopJob } from './jobs.ts';
+import { readDraft } from './read-draft.ts';
+import { findServer, insertServer, updateServer, useCheck } from './store.ts';
+
+/** Shows the saved servers with their last runs. It starts none of them. */
+export async function loadServers(): Promise<void> {
+  const saved = await call('servers.list', {});
+  for (const { id, request, lastRunId } of saved) {
+    insertServer({ id, saved: request, draft: toDraft(request) });
+    if (lastRunId) void showLastRun(id, lastRunId);
+  }
+  const newest = saved.at(-1);
+  if (newest) navigate({ screen: 'check', serverId: newest.id });
+}
+
+async function showLastRun(id: string, runId: string): Promise<void> {
+  // The run may have been deleted since, or belong to another page that is still running it.
+  const stored = await call('runs.get', { id: runId }).catch(() => undefined);
+  if (stored && stored.status !== 'running' && !findServer(id)?.run) {
+    updateServer(id, { run: fromStoredRun(stored) });
+  }
+}
+
+async function createServer(request: ProbeRequest, draft: Draft): Promise<string> {
+  const id = crypto.randomUUID();
+  const saved = await call('servers.save', { id, request });
+  insertServer({ id, saved: saved.request, draft });
+  return id;
+}
+
+export async function addServer(address: string): Promise<void> {
+  const { request, errors } = readDraft({ ...toDraft(BLANK_REQUEST), address }, hostInfo());
+  if (!request) throw new Error(errors.address);
+  const id = await createServer(request, toDraft(request));
+  navigate({ screen: 'check', serverId: id });
+  await listTools(id);
+}
+
+export async function removeServer(id: string): Promise<void> {
+  stopJob(id);
+  await call('servers.delete', { id });
+  navigate({ screen: 'welcome' });
+  useCheck.setState(({ servers }) => ({ servers: servers.filter((server) => server.id !== id) }));
+}
+
+/**
+ * Repeats a stored run on its server's Check tab. Where the run lost a secret to redaction the form asks for it
+ * and nothing starts, unless this page made the run and still has what was typed.
+ */
+export async function repeatRun({ id: runId, request }: RunState): Promise<void> {
+  const { servers } = useCheck.getState();
+  const maker = servers.find(({ run }) => run?.id === runId);
+  const draft = toDraft(maker?.run?.typed ?? request);
+  const known = maker ?? servers.find(({ saved }) => sameServer(saved, request));
+  const id = known?.id ?? (await createServer(request, draft));
+  navigate({ screen: 'check', serverId: id });
+  if (known?.job) return;
+  updateServer(id, { draft });
+  await runCheck(id);
+}
+
+function sameServer(...requests: [ProbeRequest, ProbeRequest]): boolean {
+  const [one, other] = requests.map(({ target }) => JSON.stringify([target.command, target.url, target.cwd]));
+  // Two addresses that differ only in what was redacted look alike.
+  return one === other && !holdsRedacted(one);
+}
+
+/** Takes a deleted run off the Check tab that showed it. */
+export function forgetRun(runId: string): void {
+  for (const { id, run } of useCheck.getState().servers) {
+    if (run?.id === runId) updateServer(id, { run: undefined });
+  }
+}

@@ -1,0 +1,86 @@
+import { type ReactNode, useState } from 'react';
+import { PROTOCOL_CHOICES } from '../../shared/protocol.ts';
+import { hostInfo } from '../shell/store.ts';
+import { Button } from '../ui/button.tsx';
+import { Field } from '../ui/field.tsx';
+import { type Draft, isUrl } from './draft.ts';
+import { DraftField, type DraftProps } from './draft-field.tsx';
+import { listTools, stopJob } from './jobs.ts';
+import { PairsField } from './pairs-field.tsx';
+import type { Reading } from './read-draft.ts';
+import { editDraft, type Server } from './store.ts';
+
+const OPTIONS = ['url', 'cwd', 'env', 'headers', 'startupTimeout'] as const;
+
+export function TargetForm({ server, reading }: { server: Server; reading: Reading }): ReactNode {
+  const { errors, target } = reading;
+  const [expanded, setExpanded] = useState(false);
+  // An error is never hidden, and the options stay open while it is being corrected.
+  if (!expanded && OPTIONS.some((name) => errors[name])) setExpanded(true);
+
+  return (
+    <form
+      aria-label="Server"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void listTools(server.id);
+      }}
+    >
+      <div className="form-row">
+        <DraftField server={server} errors={errors} name="address" label="Server" className="grow inline" />
+        <Button icon="chevron" look="quiet" aria-expanded={expanded} onClick={() => setExpanded(!expanded)}>
+          Options
+        </Button>
+        {server.job?.name === 'list' ? (
+          <Button key="stop" icon="stop" data-wide onClick={() => stopJob(server.id)}>
+            Stop
+          </Button>
+        ) : (
+          <Button key="list" type="submit" data-wide disabled={!target || Boolean(server.job)}>
+            List tools
+          </Button>
+        )}
+      </div>
+      {expanded && <TargetOptions server={server} errors={errors} />}
+    </form>
+  );
+}
+
+function TargetOptions(props: DraftProps): ReactNode {
+  const { id, draft } = props.server;
+  const remote = isUrl(draft.address);
+  return (
+    <div className="target-options">
+      <div className="form-row">
+        {!remote && (
+          <>
+            <DraftField {...props} name="cwd" label="Folder" className="grow" placeholder={hostInfo().cwd} />
+            <DraftField {...props} name="url" label="URL, if it serves HTTP" className="grow" />
+          </>
+        )}
+        <Field label="Protocol">
+          {(control) => (
+            <select
+              {...control}
+              value={draft.protocol}
+              onChange={({ target }) => editDraft(id, { protocol: target.value as Draft['protocol'] })}
+            >
+              {PROTOCOL_CHOICES.map((choice) => (
+                <option key={choice}>{choice}</option>
+              ))}
+            </select>
+          )}
+        </Field>
+        <DraftField {...props} name="startupTimeout" label="Start-up timeout" className="short" />
+      </div>
+      {!remote && <PairsField {...props} name="env" legend="Environment" noun="Variable" />}
+      {(remote || draft.url.trim()) && (
+        <PairsField {...props} name="headers" legend="Headers" noun="Header" />
+      )}
+      <p className="muted">
+        A typed value is kept only until this window closes. Write <code>$&#123;NAME&#125;</code> or{' '}
+        <code>Bearer $&#123;NAME&#125;</code> to read it from the environment each time.
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import type { ReactNode } from 'react';
+import type { Stack, StackFrame, Wait } from '../../../shared/stacks.ts';
+import { formatCount } from '../../ui/format.ts';
+import { Icon } from '../../ui/icon.tsx';
+
+type Shorten = (file: string) => string;
+
+interface StacksProps {
+  stacks: Stack[];
+  requestId: number | undefined;
+  shorten: Shorten;
+}
+
+/** The stack that works for the selected call, and the server's other stacks folded under it. */
+export function Stacks({ stacks, requestId, shorten }: StacksProps): ReactNode {
+  const main = stacks.find((stack) => stack.request_ids.some((id) => id === requestId)) ?? stacks[0];
+  if (!main) return null;
+  const others = stacks.filter((stack) => stack !== main).map((stack, position) => ({ stack, position }));
+  return (
+    <section aria-label="Stack">
+      <h3 className="section-title">
+        Stack <span className="muted truncate">{describeStack(main)}</span>
+      </h3>
+      <Frames frames={main.frames} shorten={shorten} />
+      {others.length > 0 && (
+        <Fold title={formatCount(others.length, 'other stack')}>
+          {others.map(({ stack, position }) => (
+            <div key={position} className="other-stack">
+              <h4>
+                {stack.name} <span className="muted">{describeStack(stack)}</span>
+              </h4>
+              <Frames frames={stack.frames} shorten={shorten} />
+            </div>
+          ))}
+        </Fold>
+      )}
+    </section>
+  );
+}
+
+function describeStack({ activity, waits_for, holds, count }: Stack): string {
+  const name = (wait: Wait): string => [wait.kind.replace('-', ' '), wait.name].filter(Boolean).join(' ');
+  return [
+    waits_for ? `${activity === 'awaiting' ? activity : `${activity} on`} ${name(waits_for)}` : activity,
+    holds.length > 0 && `holds ${holds.map(name).join(', ')}`,
+    count > 1 && `${count} alike`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+type NumberedFrame = StackFrame & { depth: number };
+
+/** Neighbouring frames that are all the server's own, or all not. */
+function splitByOwner(frames: StackFrame[]): { own: boolean; depth: number; members: NumberedFrame[] }[] {
+  const groups: ReturnType<typeof splitByOwner> = [];
+  for (const [depth, frame] of frames.entries()) {
+    if (groups.at(-1)?.own !== frame.own) groups.push({ own: frame.own, depth, members: [] });
+    groups.at(-1)?.members.push({ ...frame, depth });
+  }
+  return groups;
+}
+
+function Frames({ frames, shorten }: { frames: StackFrame[]; shorten: Shorten }): ReactNode {
+  const groups = splitByOwner(frames);
+  return groups.map(({ own, depth, members }) => {
+    const rows = members.map((frame) => (
+      <div key={frame.depth} className={own ? 'frame own' : 'frame'} title={`${frame.file}:${frame.line}`}>
+        <span className="truncate">{frame.function}</span>
+        <span className="truncate">
+          {shorten(frame.file)}:{frame.line}
+        </span>
+      </div>
+    ));
+    if (own) return <div key={depth}>{rows}</div>;
+    return (
+      <Fold key={depth} title={formatCount(members.length, 'library frame')}>
+        {rows}
+      </Fold>
+    );
+  });
+}
+
+function Fold({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <details className="fold">
+      <summary>
+        <Icon name="chevron" />
+        {title}
+      </summary>
+      {children}
+    </details>
+  );
+}

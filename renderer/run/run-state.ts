@@ -1,0 +1,55 @@
+import type { ErrorReport } from '../../shared/error-report.ts';
+import type { ProbeRequest } from '../../shared/jobs.ts';
+import type { RunResult } from '../../shared/run-result.ts';
+import type { RunStatus, StoredRun } from '../../shared/runs.ts';
+import type { Frame } from '../../shared/timeline.ts';
+
+/** A run as the page knows it, whether it is live or read from the store. */
+export interface RunState {
+  id?: string;
+  status: RunStatus;
+  started_at: string;
+  request: ProbeRequest;
+  /** The request with its secrets, if this page made it. */
+  typed?: ProbeRequest;
+  /** Every frame so far, merged into one. */
+  trace: Frame;
+  frameCount: number;
+  result?: RunResult;
+  /** Why the host refused the request. Such a run was never stored. */
+  failure?: ErrorReport;
+}
+
+const NO_FRAMES: Pick<RunState, 'trace' | 'frameCount'> = {
+  trace: { at_ms: 0, phase: 'starting', calls: [], pings: [], stderr: [], resources: [] },
+  frameCount: 0,
+};
+
+export function startedRun(request: ProbeRequest): RunState {
+  return { ...NO_FRAMES, status: 'running', started_at: new Date().toISOString(), request, typed: request };
+}
+
+/** With `earlier`, the stored run holds only the frames that came since. */
+export function fromStoredRun({ frames, ...stored }: StoredRun, earlier?: RunState): RunState {
+  return withFrames({ ...NO_FRAMES, ...earlier, ...stored }, frames);
+}
+
+export function withFrames(run: RunState, frames: Frame[]): RunState {
+  const last = frames.at(-1);
+  if (!last) return run;
+  const all = [run.trace, ...frames];
+  const trace: Frame = {
+    at_ms: last.at_ms,
+    phase: last.phase,
+    calls: latestByIndex(all.flatMap(({ calls }) => calls)),
+    pings: latestByIndex(all.flatMap(({ pings }) => pings)),
+    stderr: all.flatMap(({ stderr }) => stderr),
+    resources: all.flatMap(({ resources }) => resources),
+  };
+  return { ...run, trace, frameCount: run.frameCount + frames.length };
+}
+
+function latestByIndex<T extends { index: number }>(records: T[]): T[] {
+  const latest = new Map(records.map((record) => [record.index, record]));
+  return [...latest.values()].sort((a, b) => a.index - b.index);
+}

@@ -1,0 +1,116 @@
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import type { Finding } from '../../../shared/findings.ts';
+import type { CallRecord } from '../../../shared/timeline.ts';
+import { formatDuration } from '../../ui/format.ts';
+import { OUTCOMES } from '../outcomes.ts';
+import { shortPlace } from '../paths.ts';
+import { findingFor } from '../selection.ts';
+import { type Axis, extent } from './axis.ts';
+
+const VIEWPORT_PX = 200;
+const ROOMY_ROW_PX = 20;
+const DENSE_ROW_PX = 16;
+const SPARE_ROWS = 10;
+
+interface CallListProps {
+  calls: CallRecord[];
+  findings: Finding[];
+  axis: Axis;
+  slowAfterMs: number;
+  selected: number | undefined;
+  onSelect(index: number): void;
+}
+
+/** A bar a call. Only the rows in view exist, so ten thousand calls cost what twenty do. */
+export function CallList({
+  calls,
+  findings,
+  axis,
+  slowAfterMs,
+  selected,
+  onSelect,
+}: CallListProps): ReactNode {
+  const id = useId();
+  const viewport = useRef<HTMLDivElement>(null);
+  const [scrollTop, setScrollTop] = useState(0);
+  const rowPx = calls.length * ROOMY_ROW_PX <= VIEWPORT_PX ? ROOMY_ROW_PX : DENSE_ROW_PX;
+  const pageRows = Math.ceil(VIEWPORT_PX / rowPx);
+  const first = Math.max(Math.floor(scrollTop / rowPx) - SPARE_ROWS, 0);
+  const position = calls.findIndex(({ index }) => index === selected);
+
+  useEffect(() => {
+    const list = viewport.current;
+    if (!list || position === -1) return;
+    const top = position * rowPx;
+    list.scrollTop = Math.min(Math.max(list.scrollTop, top + rowPx - list.clientHeight), top);
+  }, [position, rowPx]);
+
+  function move(event: KeyboardEvent): void {
+    const steps: Record<string, number> = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: pageRows,
+      PageUp: -pageRows,
+      Home: -calls.length,
+      End: calls.length,
+    };
+    const step = steps[event.key];
+    const next = step && calls[Math.min(Math.max(position + step, 0), calls.length - 1)];
+    if (!next) return;
+    event.preventDefault();
+    onSelect(next.index);
+  }
+
+  return (
+    <div
+      ref={viewport}
+      className="call-list"
+      role="listbox"
+      aria-label="Calls"
+      aria-activedescendant={position === -1 ? undefined : `${id}-${selected}`}
+      tabIndex={0}
+      style={{ maxHeight: VIEWPORT_PX }}
+      onScroll={({ currentTarget }) => setScrollTop(currentTarget.scrollTop)}
+      onKeyDown={move}
+    >
+      <div style={{ height: calls.length * rowPx, paddingTop: first * rowPx }}>
+        {calls.slice(first, first + pageRows + 2 * SPARE_ROWS).map((call, offset) => {
+          const { label, tone } = OUTCOMES[call.outcome];
+          const elapsed = Math.max((call.end_ms ?? axis.now) - call.start_ms, 0);
+          const overdue = call.outcome === 'pending' && elapsed > slowAfterMs;
+          const location = call.outcome === 'deadlock' && findingFor(call, findings)?.location;
+          return (
+            // biome-ignore lint/a11y/useFocusableInteractive: the list keeps the focus and names its active option
+            // biome-ignore lint/a11y/useKeyWithClickEvents: the list handles the keys
+            <div
+              key={call.index}
+              id={`${id}-${call.index}`}
+              className="timeline-row call"
+              role="option"
+              aria-label={`Call ${call.index}, ${label}`}
+              aria-selected={call.index === selected}
+              aria-posinset={first + offset + 1}
+              aria-setsize={calls.length}
+              style={{ height: rowPx }}
+              onClick={() => onSelect(call.index)}
+            >
+              <span className="row-label">Call {call.index}</span>
+              <span className="plot">
+                <span
+                  className={`bar ${call.outcome}`}
+                  data-tone={overdue ? 'warn' : tone}
+                  style={extent(axis, call.start_ms, call.end_ms)}
+                >
+                  {location && <span>{`${location.function}  ${shortPlace(location)}`}</span>}
+                </span>
+              </span>
+              <span className="row-value">
+                {call.outcome === 'deadlock' || call.outcome === 'error' ? label : formatDuration(elapsed)}
+              </span>
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}

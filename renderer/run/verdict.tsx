@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react';
+import { formatCount, formatDuration } from '../ui/format.ts';
+import { Prose } from '../ui/prose.tsx';
+import { StatusIcon } from '../ui/status-icon.tsx';
+import type { RunState } from './run-state.ts';
+
+export function Verdict({ run }: { run: RunState }): ReactNode {
+  return (
+    <div className="verdict">
+      <p className="headline" role="status">
+        <StatusIcon status={run.status} />
+        <span>
+          <Prose text={sentence(run)} />
+        </span>
+      </p>
+      {run.result && <span className="muted">{formatDuration(run.result.duration_secs * 1_000)}</span>}
+    </div>
+  );
+}
+
+function sentence({ status, result, failure, trace, request }: RunState): string {
+  const final = failure?.message ?? result?.summary;
+  if (final) return final;
+  if (status !== 'running') return 'The run was interrupted before it had a verdict.';
+  switch (trace.phase) {
+    case 'starting':
+      return request.target.command ? 'Starting the server…' : 'Connecting to the server…';
+    case 'calling':
+      return `Waiting for ${formatCount(request.concurrent, 'call')} to \`${request.tool}\`…`;
+    case 'diagnosing':
+      return 'Finding where it is stuck…';
+    case 'stopping':
+      return 'Stopping the server…';
+  }
+}

@@ -1,0 +1,78 @@
+import { type ReactNode, useCallback, useState } from 'react';
+import { joinCommand } from '../../shared/command-line.ts';
+import { PRODUCT_NAME } from '../../shared/package.ts';
+import { REPORT_FORMATS, type ReportFormat } from '../../shared/runs.ts';
+import { repeatRun } from '../check/servers.ts';
+import { equivalentCommand } from '../run/equivalent-command.ts';
+import { RunView } from '../run/run-view.tsx';
+import { navigate, notify } from '../shell/store.ts';
+import { Button } from '../ui/button.tsx';
+import { CommandBar } from '../ui/command-bar.tsx';
+import { ConfirmButton } from '../ui/confirm-button.tsx';
+import { Failure } from '../ui/failure.tsx';
+import { formatTime } from '../ui/format.ts';
+import { Placeholder } from '../ui/placeholder.tsx';
+import { deleteRun, downloadRun, EXPORTS, refreshRun, useRuns } from './store.ts';
+import { usePolling } from './use-polling.ts';
+
+const REFRESH_MS = 400;
+
+export function RunScreen({ id }: { id: string }): ReactNode {
+  usePolling(
+    useCallback(() => refreshRun(id), [id]),
+    REFRESH_MS,
+  );
+  const { run, error } = useRuns(({ opened }) => (opened?.id === id ? opened : undefined)) ?? {};
+  const [format, setFormat] = useState<ReportFormat>('markdown');
+  const target = run?.request.target;
+
+  return (
+    <>
+      <header className="screen-header">
+        <Button
+          icon="back"
+          look="quiet"
+          title="Back to all runs"
+          onClick={() => navigate({ screen: 'runs' })}
+        />
+        <h1>{run ? formatTime(run.started_at) : 'Run'}</h1>
+        <span className="muted mono truncate">
+          {target?.command ? joinCommand(target.command) : target?.url}
+        </span>
+        <span className="spacer" />
+        {run?.result && (
+          <>
+            <select
+              aria-label="Export format"
+              value={format}
+              onChange={(event) => setFormat(event.target.value as ReportFormat)}
+            >
+              {REPORT_FORMATS.map((choice) => (
+                <option key={choice} value={choice}>
+                  {EXPORTS[choice].label}
+                </option>
+              ))}
+            </select>
+            <Button icon="download" onClick={() => downloadRun(id, format).catch(notify)}>
+              Export
+            </Button>
+          </>
+        )}
+        <ConfirmButton
+          title="Delete this run"
+          disabled={!run || run.status === 'running'}
+          onConfirm={() => deleteRun(id).catch(notify)}
+        />
+      </header>
+      <div className="screen-body">
+        {error && <Failure error={error} />}
+        {run && <RunView run={run} onRunAgain={() => repeatRun(run).catch(notify)} />}
+        {!run && !error && <Placeholder busy title="Reading the run" />}
+      </div>
+      {run && <CommandBar command={equivalentCommand(run.request)} />}
+      {run?.result && (
+        <CommandBar label="Export" command={`${PRODUCT_NAME} export ${id} --format ${format}`} />
+      )}
+    </>
+  );
+}

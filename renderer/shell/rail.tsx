@@ -1,0 +1,70 @@
+import type { ReactNode } from 'react';
+import { serverLabel } from '../check/server-label.ts';
+import { useCheck } from '../check/store.ts';
+import iconUrl from '../icon.svg';
+import { Icon } from '../ui/icon.tsx';
+import { StatusIcon } from '../ui/status-icon.tsx';
+import { navigate, type Route, useShell } from './store.ts';
+
+export function Rail(): ReactNode {
+  const route = useShell((state) => state.route);
+  const servers = useCheck((state) => state.servers);
+  return (
+    <nav className="rail" aria-label="Servers and runs">
+      <p className="brand">
+        <img src={iconUrl} alt="" />
+        <span>MCP Workbench</span>
+      </p>
+      <h2 className="section-title">Servers</h2>
+      <ul className="rail-servers">
+        {servers.map((server) => {
+          const { name, detail } = serverLabel(server);
+          return (
+            <RailItem
+              key={server.id}
+              to={{ screen: 'check', serverId: server.id }}
+              current={route.screen === 'check' && route.serverId === server.id}
+            >
+              <StatusIcon status={server.run?.status} />
+              <span className="rail-name">{name}</span>
+              <span className="rail-detail">{detail}</span>
+            </RailItem>
+          );
+        })}
+        <RailItem to={{ screen: 'welcome' }} current={route.screen === 'welcome'}>
+          <Icon name="plus" />
+          Add a server
+        </RailItem>
+      </ul>
+      <ul className="rail-sections">
+        <RailItem to={{ screen: 'runs' }} current={route.screen === 'runs'}>
+          <Icon name="history" />
+          Runs
+        </RailItem>
+      </ul>
+    </nav>
+  );
+}
+
+function RailItem({
+  to,
+  current,
+  children,
+}: {
+  to: Route;
+  current: boolean;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <li>
+      <button
+        type="button"
+        className="rail-item"
+        aria-current={current && 'page'}
+        onClick={() => navigate(to)}
+      >
+        {children}
+      </button>
+    </li>
+  );
+}

@@ -1,0 +1,38 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { Button } from './button.tsx';
+
+const COPIED_SHOWN_MS = 1_500;
+
+/** The foot of each screen: the CLI command that does what the screen does. */
+export function CommandBar({
+  label = 'In a terminal',
+  command,
+}: {
+  label?: string;
+  command: string;
+}): ReactNode {
+  return (
+    <footer className="command-bar">
+      <span className="muted">{label}</span>
+      <code title={command}>{command}</code>
+      <CopyButton title="Copy the command" text={command} />
+    </footer>
+  );
+}
+
+export function CopyButton({ title, text }: { title: string; text: string }): ReactNode {
+  const [copied, setCopied] = useState(false);
+  useEffect(() => {
+    if (!copied) return;
+    const timer = setTimeout(() => setCopied(false), COPIED_SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [copied]);
+  return (
+    <Button
+      look="quiet"
+      icon={copied ? 'check' : 'copy'}
+      title={copied ? 'Copied' : title}
+      onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(true))}
+    />
+  );
+}

@@ -1,0 +1,32 @@
+import prettyMs from 'pretty-ms';
+
+const ONE_LINE_WIDTH = 100;
+
+export function formatDuration(ms: number): string {
+  if (ms < 10) return `${Number(ms.toFixed(1))}ms`;
+  return prettyMs(Math.round(ms));
+}
+
+export function formatCount(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function formatTime(iso: string): string {
+  const date = new Date(iso);
+  const today = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString(
+    undefined,
+    today ? { timeStyle: 'medium' } : { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' },
+  );
+}
+
+export function baseName(path: string): string {
+  return path.split(/[\\/]/).findLast(Boolean) ?? path;
+}
+
+/** JSON on one line where that fits. */
+export function formatJson(value: unknown): string {
+  const indented = JSON.stringify(value, null, 2);
+  const oneLine = indented.replace(/\n\s*/g, ' ');
+  return oneLine.length <= ONE_LINE_WIDTH ? oneLine : indented;
+}
