@@ -19,7 +19,7 @@ export function pickTool(id: string, tool: Tool | undefined): void {
 export async function listTools(id: string): Promise<void> {
   const server = findServer(id);
   const target = server && readDraft(server.draft, hostInfo()).target;
-  if (!target || server.job) return;
+  if (!server || !target || server.job) return;
   const abort = new AbortController();
   updateServer(id, { job: { name: 'list', abort }, listingError: undefined });
   save(id, { ...server.saved, target });
@@ -43,7 +43,7 @@ function suggestTool(tools: Tool[]): Tool | undefined {
 export async function runCheck(id: string): Promise<void> {
   const server = findServer(id);
   const request = server && readDraft(server.draft, hostInfo()).request;
-  if (!request?.tool || server.job) return;
+  if (!server || !request?.tool || server.job) return;
   const abort = new AbortController();
   let run = startedRun(request);
   const show = (next: RunState): void => {

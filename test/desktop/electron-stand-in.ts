@@ -1,0 +1,60 @@
+import { fork } from 'node:child_process';
+import { EventEmitter } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { vi } from 'vitest';
+
+// The little of Electron that the shell uses, with real child processes for its utility processes.
+
+const PARENT_PORT = `
+  process.parentPort = {
+    postMessage: (message) => process.send(message),
+    on: (_, listener) => process.on('message', (data) => listener({ data, ports: [] })),
+  };`;
+
+export const app = Object.assign(new EventEmitter(), {
+  whenReady: async () => {},
+  exit: vi.fn(),
+  quit() {
+    const preventDefault = vi.fn();
+    app.emit('will-quit', { preventDefault });
+    if (preventDefault.mock.calls.length === 0) app.exit(0);
+  },
+});
+
+export class BrowserWindow {
+  static opened: BrowserWindow[] = [];
+  options;
+  url?: string;
+  webContents = Object.assign(new EventEmitter(), {
+    ipc: new EventEmitter(),
+    /** Where `send` arrives: the page's `ipcRenderer`. */
+    renderer: new EventEmitter(),
+    send: (channel, ...args) => this.webContents.renderer.emit(channel, {}, ...args),
+    isDestroyed: () => false,
+    setWindowOpenHandler: vi.fn(),
+    session: { setPermissionRequestHandler: vi.fn() },
+  });
+
+  constructor(options) {
+    this.options = options;
+  }
+
+  async loadURL(url: string) {
+    this.url = url;
+    BrowserWindow.opened.push(this);
+  }
+}
+
+export const utilityProcess = {
+  fork(file, args, { cwd, env }) {
+    const execArgv = ['--import', `data:text/javascript,${encodeURIComponent(PARENT_PORT)}`];
+    const child = fork(file, args, { cwd, env, execArgv });
+    return Object.assign(child, { postMessage: (message) => child.send(message) });
+  },
+};
+
+export const protocol = { registerSchemesAsPrivileged: vi.fn(), handle: vi.fn() };
+export const net = { fetch: async (url: string) => new Response(await readFile(new URL(url))) };
+export const Menu = { buildFromTemplate: vi.fn(), setApplicationMenu: vi.fn() };
+export const dialog = { showErrorBox: vi.fn() };
+export const nativeTheme = { shouldUseDarkColors: false };

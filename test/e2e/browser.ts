@@ -1,0 +1,60 @@
+import { chromium } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { joinCommand } from '../../shared/command-line.ts';
+import { reportServer, startHost, WAIT } from '../web/host.ts';
+
+const OFFLINE = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic',
+];
+
+/** One browser for a suite. The function that it returns opens a new host's window in it. */
+export function useBrowser(executablePath: string) {
+  let browser;
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath, args: OFFLINE });
+  });
+  afterAll(() => browser?.close());
+
+  return async function openWindow(options?: Parameters<typeof startHost>[0]) {
+    const host = await startHost(options);
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+    page.setDefaultTimeout(WAIT.timeout);
+    // A broken content policy, like a React fault, shows only here.
+    const errors = [];
+    page.on('pageerror', (error) => errors.push(error.message));
+    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+    onTestFinished(async () => {
+      await page.close();
+      expect(errors).toEqual([]);
+    });
+    await page.goto(host.url.href);
+    return { host, page, errors, ...controls(page) };
+  };
+}
+
+export function controls(page) {
+  const field = (label: string) =>
+    page.getByLabel(label, { exact: true }).and(page.locator('input, textarea, select'));
+  const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true });
+  const toolList = page.getByRole('combobox', { name: 'Tool' });
+  return {
+    field,
+    button,
+    toolList,
+    region: (name: string) => page.getByRole('region', { name, exact: true }),
+    bar: (name: string) => page.getByRole('option', { name, exact: true }),
+    verdict: (status: string) => page.getByRole('status').getByRole('img', { name: status }).waitFor(),
+    async addServer(address = joinCommand([process.execPath, reportServer])) {
+      await field('Command or URL').fill(address);
+      await field('Command or URL').press('Enter');
+    },
+    async run(tool: string, settings: Record<string, string> = { Threshold: '1h' }) {
+      await toolList.selectOption(tool);
+      for (const [label, value] of Object.entries(settings)) await field(label).fill(value);
+      await button('Run').click();
+    },
+  };
+}

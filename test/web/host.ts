@@ -1,0 +1,77 @@
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { startCli } from '../support/cli.ts';
+import { projectRoot } from '../support/files.ts';
+
+export const WAIT = { timeout: 60_000 };
+
+export const reportServer = join(projectRoot, 'test', 'e2e', 'report-server.mjs');
+
+/** Starts `ui` for one test, in a folder of its own that holds its store and where its servers run. */
+export async function startHost(options?: Parameters<typeof startCli>[1]) {
+  const cli = startCli(['ui', '--no-open'], options);
+  const stop = () => {
+    cli.child.kill('SIGINT');
+    return cli.finished;
+  };
+  onTestFinished(async () => void (await stop()));
+  const printed = await Promise.race([
+    once(cli.child.stdout, 'data'),
+    cli.finished.then(({ stderr }) => Promise.reject(new Error(stderr))),
+  ]);
+  const url = new URL(/http:\S+/.exec(String(printed))[0]);
+  return { ...cli, url, token: url.hash.replace('#token=', ''), stop };
+}
+
+export const pidsIn = (folder: string) => JSON.parse(readFileSync(join(folder, 'pids.json'), 'utf8'));
+
+export const callsIn = (folder: string) =>
+  readdirSync(folder).includes('calls.log')
+    ? readFileSync(join(folder, 'calls.log'), 'utf8').trimEnd().split(/ *\n/)
+    : [];
+
+/** Waits until the report server in `folder` has a call, and returns its id and its job's. */
+export async function untilCalled(folder: string) {
+  await expect.poll(() => callsIn(folder), WAIT).not.toEqual([]);
+  return pidsIn(folder);
+}
+
+export function isAlive(pid: number) {
+  try {
+    process.kill(pid, 0);
+    // A container's first process may never collect an orphan that has ended.
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
+export const untilGone = (pids: Record<string, number>) =>
+  expect.poll(() => Object.values(pids).filter(isAlive), WAIT).toEqual([]);
+
+/** A run that would wait for an hour. */
+export const endlessRun = (cwd: string) => ({
+  target: { command: [process.execPath, reportServer], cwd, startupTimeoutMs: WAIT.timeout },
+  tool: 'print_report',
+  args: { title: 'May' },
+  hangThresholdMs: 3_600_000,
+});
+
+/** The page's side of the API, over any line that carries text. */
+export function apiClient(send: (text: string) => void) {
+  const waiting = new Map();
+  return {
+    call(channel: string, input: unknown = {}) {
+      const id = waiting.size + 1;
+      const answer = new Promise<{ output?; error? }>((resolve) => waiting.set(id, resolve));
+      send(JSON.stringify({ type: 'call', id, channel, input }));
+      return answer;
+    },
+    receive(text: unknown) {
+      const message = JSON.parse(String(text));
+      if (message.type !== 'event') waiting.get(message.id)(message);
+    },
+  };
+}
