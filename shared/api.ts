@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ErrorReport } from './error-report.ts';
 import { type ProbeRequest, probeRequestSchema, type ToolListing } from './jobs.ts';
+import type { RunResult } from './run-result.ts';
 import { REPORT_FORMATS, type RunSummary, type StoredRun } from './runs.ts';
 import { targetSchema } from './target.ts';
 import type { Frame } from './timeline.ts';
@@ -8,7 +9,7 @@ import type { Frame } from './timeline.ts';
 const id = z.string().min(1).max(64);
 const nothing = z.strictObject({});
 
-export const savedServerSchema = z.strictObject({
+const savedServerSchema = z.strictObject({
   id,
   /** The last check set up for it. `tool` is empty until the user picks one. */
   request: probeRequestSchema.extend({ tool: z.string() }),
@@ -48,8 +49,7 @@ interface Outputs {
   'servers.save': SavedServer;
   'servers.delete': undefined;
   'tools.list': ToolListing;
-  /** Its frames have already come as events. */
-  'probe.run': Omit<StoredRun, 'frames'>;
+  'probe.run': RunResult;
   'runs.list': RunSummary[];
   'runs.get': StoredRun;
   'runs.export': string;
@@ -57,7 +57,7 @@ interface Outputs {
 }
 
 interface Events {
-  'probe.run': { runId: string } | { frame: Frame };
+  'probe.run': { runId: string } | { frame: Frame } | { unsaved: ErrorReport };
 }
 
 export type InputOf<C extends Channel> = z.input<(typeof inputSchemas)[C]>;

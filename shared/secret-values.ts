@@ -1,5 +1,4 @@
-/** What stands in a stored request where a secret was. */
-export const REDACTED = '[redacted]';
+import { REDACTED } from './redacted.ts';
 
 export function holdsRedacted(value: unknown): boolean {
   return JSON.stringify(value).includes(REDACTED);

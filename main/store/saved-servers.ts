@@ -1,6 +1,5 @@
-import type { Database } from 'better-sqlite3';
-import { type SavedServer, savedServerSchema } from '../../shared/api.ts';
-import { openDatabase } from './database.ts';
+import type { SavedServer } from '../../shared/api.ts';
+import { type Database, openDatabase } from './database.ts';
 
 /** The servers in the window's rail. It stores what it is given: the caller takes the secrets out. */
 export class SavedServers {
@@ -14,13 +13,13 @@ export class SavedServers {
     return new SavedServers(await openDatabase());
   }
 
-  /** Oldest first. A row that this version cannot read is left out and left alone. */
+  /** Oldest first. */
   list(): SavedServer[] {
     return this.#database
       .prepare<[], string>('SELECT definition FROM saved_servers ORDER BY rowid')
       .pluck()
       .all()
-      .flatMap((definition) => savedServerSchema.safeParse(JSON.parse(definition)).data ?? []);
+      .map((definition) => JSON.parse(definition));
   }
 
   save(server: SavedServer): void {

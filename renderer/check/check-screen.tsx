@@ -1,6 +1,7 @@
 import './check.css';
 import { type KeyboardEvent, type ReactNode, useMemo } from 'react';
 import { PRODUCT_NAME } from '../../shared/package.ts';
+import { countOf } from '../../shared/wording.ts';
 import { equivalentCommand } from '../run/equivalent-command.ts';
 import { RunView } from '../run/run-view.tsx';
 import { hostInfo, notify } from '../shell/store.ts';
@@ -8,7 +9,6 @@ import { Button } from '../ui/button.tsx';
 import { CommandBar } from '../ui/command-bar.tsx';
 import { ConfirmButton } from '../ui/confirm-button.tsx';
 import { Failure } from '../ui/failure.tsx';
-import { formatCount } from '../ui/format.ts';
 import { Placeholder } from '../ui/placeholder.tsx';
 import { CallForm } from './call-form.tsx';
 import { runDemo } from './demo.ts';
@@ -76,7 +76,7 @@ function Outcome({ server, runnable }: { server: Server; runnable: boolean }): R
     return (
       <Failure error={listingError}>
         {listingError.code === 'server-silent' && (
-          <span className="muted">To see where its start-up is stuck, name a tool and press Run.</span>
+          <span className="muted">For the stacks of its start-up, name a tool and press Run.</span>
         )}
       </Failure>
     );
@@ -89,7 +89,7 @@ function Outcome({ server, runnable }: { server: Server; runnable: boolean }): R
   if (!draft.tool) {
     return (
       <Placeholder
-        title={listing ? `Pick one of ${formatCount(listing.tools.length, 'tool')}` : 'List the tools'}
+        title={listing ? `Pick one of ${countOf(listing.tools.length, 'tool')}` : 'List the tools'}
       >
         <p>No tool is called until you pick it and press Run.</p>
       </Placeholder>

@@ -31,8 +31,7 @@ export interface Draft {
 export function toDraft({ target, ...probe }: ProbeRequest): Draft {
   const pairs = (values: Record<string, string>): Pair[] =>
     Object.entries(values).map(([name, value]) => ({ name, value }));
-  const duration = (ms: number): string =>
-    prettyMs(ms, { secondsDecimalDigits: 3 }).replace(/(\.\d*?)0+s$/, '$1s');
+  const duration = (ms: number): string => (ms % 1_000 === 0 ? prettyMs(ms) : `${ms}ms`);
   return {
     address: target.command ? joinCommand(target.command) : (target.url ?? ''),
     url: (target.command && target.url) ?? '',

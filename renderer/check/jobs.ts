@@ -1,5 +1,6 @@
-import { toErrorReport } from '../../shared/errors.ts';
+import { toErrorReport, WorkbenchError } from '../../shared/errors.ts';
 import type { ProbeRequest, Tool } from '../../shared/jobs.ts';
+import { statusOf } from '../../shared/runs.ts';
 import { call } from '../api/client.ts';
 import { type RunState, startedRun, withFrames } from '../run/run-state.ts';
 import { hostInfo, notify } from '../shell/store.ts';
@@ -52,15 +53,16 @@ export async function runCheck(id: string): Promise<void> {
   };
   updateServer(id, { job: { name: 'run', abort }, listingError: undefined, run });
   try {
-    const stored = await call('probe.run', request, {
+    const result = await call('probe.run', request, {
       signal: abort.signal,
       onEvent(event) {
         if ('frame' in event) return show(withFrames(run, [event.frame]));
+        if ('unsaved' in event) return notify(new WorkbenchError(event.unsaved));
         show({ ...run, id: event.runId });
         save(id, request);
       },
     });
-    show({ ...run, ...stored });
+    show({ ...run, result, status: statusOf(result) });
   } catch (error) {
     show({ ...run, status: 'error', failure: toErrorReport(error) });
   }

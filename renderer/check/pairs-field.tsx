@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { parseReference, REDACTED } from '../../shared/secret-values.ts';
+import { REDACTED } from '../../shared/redacted.ts';
+import { parseReference } from '../../shared/secret-values.ts';
 import { Button } from '../ui/button.tsx';
 import type { Pair } from './draft.ts';
 import type { DraftProps } from './draft-field.tsx';

@@ -1,10 +1,11 @@
-import parseDuration from 'parse-duration';
 import type { HostInfo } from '../../shared/api.ts';
 import { splitCommand } from '../../shared/command-line.ts';
 import { MAX_CONCURRENT, MAX_WAIT_MS } from '../../shared/defaults.ts';
+import { parseDuration } from '../../shared/duration.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { ProbeRequest } from '../../shared/jobs.ts';
-import { holdsRedacted, REDACTED } from '../../shared/secret-values.ts';
+import { REDACTED } from '../../shared/redacted.ts';
+import { holdsRedacted } from '../../shared/secret-values.ts';
 import type { Target } from '../../shared/target.ts';
 import { type Draft, isUrl, type Pair } from './draft.ts';
 
@@ -95,12 +96,15 @@ function readArguments(text: string): Record<string, unknown> {
 function readConcurrency(text: string): number {
   const count = Number(text);
   if (Number.isInteger(count) && count >= 1 && count <= MAX_CONCURRENT) return count;
-  throw new Error(`From 1 to ${MAX_CONCURRENT}.`);
+  throw new Error(`1 to ${MAX_CONCURRENT}`);
 }
 
 function readDuration(text: string, least: number): number {
-  // A bare number could mean seconds or milliseconds.
-  const ms = /^\s*0\s*$|[a-z]\s*$/i.test(text) ? parseDuration(text) : null;
-  if (ms !== null && ms >= least && ms <= MAX_WAIT_MS) return ms;
-  throw new Error('Such as 2s or 500ms.');
+  try {
+    const ms = parseDuration(text.trim(), 'It');
+    if (ms >= least && ms <= MAX_WAIT_MS) return ms;
+  } catch {
+    // The field has room for an example only.
+  }
+  throw new Error('Try 2s.');
 }

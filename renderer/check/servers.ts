@@ -2,7 +2,7 @@ import type { ProbeRequest } from '../../shared/jobs.ts';
 import { holdsRedacted } from '../../shared/secret-values.ts';
 import { call } from '../api/client.ts';
 import { fromStoredRun, type RunState } from '../run/run-state.ts';
-import { hostInfo, navigate } from '../shell/store.ts';
+import { hostInfo, navigate, notify } from '../shell/store.ts';
 import { BLANK_REQUEST, type Draft, toDraft } from './draft.ts';
 import { listTools, runCheck, stopJob } from './jobs.ts';
 import { readDraft } from './read-draft.ts';
@@ -29,8 +29,9 @@ async function showLastRun(id: string, runId: string): Promise<void> {
 
 async function createServer(request: ProbeRequest, draft: Draft): Promise<string> {
   const id = crypto.randomUUID();
-  const saved = await call('servers.save', { id, request });
-  insertServer({ id, saved: saved.request, draft });
+  // A store that is broken must not cost the user the diagnosis.
+  const saved = await call('servers.save', { id, request }).catch(notify);
+  insertServer({ id, saved: saved ? saved.request : request, draft });
   return id;
 }
 
@@ -56,7 +57,7 @@ export async function removeServer(id: string): Promise<void> {
 export async function repeatRun({ id: runId, request }: RunState): Promise<void> {
   const { servers } = useCheck.getState();
   const maker = servers.find(({ run }) => run?.id === runId);
-  const draft = toDraft(maker?.run?.typed ?? request);
+  const draft = toDraft(maker?.run?.request ?? request);
   const known = maker ?? servers.find(({ saved }) => sameServer(saved, request));
   const id = known?.id ?? (await createServer(request, draft));
   navigate({ screen: 'check', serverId: id });

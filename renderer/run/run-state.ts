@@ -9,9 +9,8 @@ export interface RunState {
   id?: string;
   status: RunStatus;
   started_at: string;
+  /** With its secrets if this page made the run, and redacted if it was read from the store. */
   request: ProbeRequest;
-  /** The request with its secrets, if this page made it. */
-  typed?: ProbeRequest;
   /** Every frame so far, merged into one. */
   trace: Frame;
   frameCount: number;
@@ -26,7 +25,7 @@ const NO_FRAMES: Pick<RunState, 'trace' | 'frameCount'> = {
 };
 
 export function startedRun(request: ProbeRequest): RunState {
-  return { ...NO_FRAMES, status: 'running', started_at: new Date().toISOString(), request, typed: request };
+  return { ...NO_FRAMES, status: 'running', started_at: new Date().toISOString(), request };
 }
 
 /** With `earlier`, the stored run holds only the frames that came since. */

@@ -25,7 +25,7 @@ export function RunView({ run, onRunAgain }: { run: RunState; onRunAgain?(): voi
 
   return (
     <div className="run">
-      <Verdict run={run} />
+      <Verdict run={run}>{!unexplained && !selection.finding && runAgain}</Verdict>
       {unexplained && <FailureDetail error={error}>{runAgain}</FailureDetail>}
       {hasTimeline && (
         <>

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import { formatCount, formatDuration } from '../ui/format.ts';
+import { countOf, formatMs } from '../../shared/wording.ts';
 import { Prose } from '../ui/prose.tsx';
 import { StatusIcon } from '../ui/status-icon.tsx';
 import type { RunState } from './run-state.ts';
 
-export function Verdict({ run }: { run: RunState }): ReactNode {
+export function Verdict({ run, children }: { run: RunState; children: ReactNode }): ReactNode {
   return (
     <div className="verdict">
       <p className="headline" role="status">
@@ -13,7 +13,8 @@ export function Verdict({ run }: { run: RunState }): ReactNode {
           <Prose text={sentence(run)} />
         </span>
       </p>
-      {run.result && <span className="muted">{formatDuration(run.result.duration_secs * 1_000)}</span>}
+      {run.result && <span className="muted">{formatMs(run.result.duration_secs * 1_000)}</span>}
+      {children}
     </div>
   );
 }
@@ -26,7 +27,7 @@ function sentence({ status, result, failure, trace, request }: RunState): string
     case 'starting':
       return request.target.command ? 'Starting the server…' : 'Connecting to the server…';
     case 'calling':
-      return `Waiting for ${formatCount(request.concurrent, 'call')} to \`${request.tool}\`…`;
+      return `Waiting for ${countOf(request.concurrent, 'call')} to \`${request.tool}\`…`;
     case 'diagnosing':
       return 'Finding where it is stuck…';
     case 'stopping':

@@ -2,11 +2,12 @@ import './runs.css';
 import type { ReactNode } from 'react';
 import { PRODUCT_NAME } from '../../shared/package.ts';
 import type { RunSummary } from '../../shared/runs.ts';
+import { formatMs } from '../../shared/wording.ts';
 import { navigate } from '../shell/store.ts';
 import { Button } from '../ui/button.tsx';
 import { CommandBar } from '../ui/command-bar.tsx';
 import { Failure } from '../ui/failure.tsx';
-import { formatDuration, formatTime } from '../ui/format.ts';
+import { formatTime } from '../ui/format.ts';
 import { Placeholder } from '../ui/placeholder.tsx';
 import { Prose } from '../ui/prose.tsx';
 import { StatusIcon, statusLabel } from '../ui/status-icon.tsx';
@@ -73,7 +74,7 @@ function RunRow({ run }: { run: RunSummary }): ReactNode {
         </time>
         <span className="run-server muted mono truncate">{run.server}</span>
         <span className="muted">
-          {run.duration_secs !== undefined && formatDuration(run.duration_secs * 1_000)}
+          {run.duration_secs !== undefined && formatMs(run.duration_secs * 1_000)}
         </span>
       </button>
     </li>

@@ -1,15 +1,4 @@
-import prettyMs from 'pretty-ms';
-
 const ONE_LINE_WIDTH = 100;
-
-export function formatDuration(ms: number): string {
-  if (ms < 10) return `${Number(ms.toFixed(1))}ms`;
-  return prettyMs(Math.round(ms));
-}
-
-export function formatCount(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 export function formatTime(iso: string): string {
   const date = new Date(iso);

@@ -70,7 +70,7 @@ test('the page and its assets come from a scheme of their own, which serves noth
 test('a run crosses the bridge and a utility process', async () => {
   const { output } = await loadPage().call('probe.run', { ...endlessRun(scratchFolder()), tool: 'status' });
 
-  expect(output).toMatchObject({ status: 'passed', result: { throughput: { successful_requests: 5 } } });
+  expect(output).toMatchObject({ passed: true, throughput: { successful_requests: 5 } });
 });
 
 test('another page is not answered', async () => {

@@ -1,4 +1,4 @@
-import { chromium } from 'playwright-core';
+import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { joinCommand } from '../../shared/command-line.ts';
 import { reportServer, startHost, WAIT } from '../web/host.ts';
@@ -12,7 +12,7 @@ const OFFLINE = [
 
 /** One browser for a suite. The function that it returns opens a new host's window in it. */
 export function useBrowser(executablePath: string) {
-  let browser;
+  let browser: Browser;
   beforeAll(async () => {
     browser = await chromium.launch({ executablePath, args: OFFLINE });
   });

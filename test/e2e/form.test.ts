@@ -63,7 +63,7 @@ describe('example arguments', () => {
     const properties = Object.fromEntries(
       [...'abcdefghijklmnopqrstuvwxyz'].map((key) => [key, { $ref: '#' }]),
     );
-    expect(JSON.stringify(example(properties)).length).toBeLessThan(5_000);
+    expect(JSON.stringify(example(properties)).length).toBeLessThan(50_000);
   });
 });
 

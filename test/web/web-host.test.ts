@@ -125,12 +125,9 @@ describe('a job and its server', () => {
     const { host, page, answer, pids } = await startStuckRun();
     process.kill(pids.parent, 'SIGKILL');
 
-    expect((await answer).output).toMatchObject({
-      status: 'error',
-      result: { error: { message: expect.stringContaining('ended early') } },
-    });
+    expect((await answer).output.error.message).toContain('ended early');
     await untilGone(pids);
     const next = await page.call('probe.run', { ...endlessRun(host.cwd), tool: 'status', args: {} });
-    expect(next.output.status).toBe('passed');
+    expect(next.output.passed).toBe(true);
   });
 });

@@ -1,8 +1,7 @@
 import type { Channel, EventOf, OutputOf, ParsedInputOf } from '../../../shared/api.ts';
-import { probeRequestSchema } from '../../../shared/jobs.ts';
 import type { SavedServers } from '../../store/saved-servers.ts';
-import { demoRequests } from '../demo.ts';
 import type { Workbench } from '../workbench.ts';
+import { describeHost } from './describe-host.ts';
 import { refuseRedacted, withoutSecrets, withSecrets } from './secrets.ts';
 
 export type Handlers = {
@@ -15,12 +14,7 @@ export type Handlers = {
 export function createHandlers(workbench: Workbench, savedServers: () => Promise<SavedServers>): Handlers {
   return {
     async 'host.describe'() {
-      const { faulty, fixed } = demoRequests();
-      return {
-        cwd: process.cwd(),
-        windows: process.platform === 'win32',
-        demo: { faulty: probeRequestSchema.parse(faulty), fixed: probeRequestSchema.parse(fixed) },
-      };
+      return describeHost();
     },
 
     async 'servers.list'() {
@@ -43,12 +37,15 @@ export function createHandlers(workbench: Workbench, savedServers: () => Promise
 
     async 'probe.run'(request, { signal, emit }) {
       refuseRedacted(request.args);
-      const result = await workbench.probe(
+      return workbench.probe(
         { ...request, target: withSecrets(request.target) },
-        { signal, onStart: (runId) => emit({ runId }), onFrame: (frame) => emit({ frame }) },
+        {
+          signal,
+          onStart: (runId) => emit({ runId }),
+          onFrame: (frame) => emit({ frame }),
+          onUnsaved: (unsaved) => emit({ unsaved }),
+        },
       );
-      const { frames: _alreadySent, ...run } = await workbench.getRun(result.run_id);
-      return run;
     },
 
     async 'runs.list'({ limit }) {

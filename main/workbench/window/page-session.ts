@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import {
   type Channel,
   type HostMessage,
@@ -8,6 +7,7 @@ import {
   pageMessageSchema,
 } from '../../../shared/api.ts';
 import { toErrorReport, WorkbenchError } from '../../../shared/errors.ts';
+import { validate } from '../validate.ts';
 import type { Handlers } from './handlers.ts';
 
 /** One loaded page and the calls that it has in flight. */
@@ -49,7 +49,7 @@ export class PageSession {
   async #answer({ id, channel, input }: PageMessage & { type: 'call' }, signal: AbortSignal): Promise<void> {
     const emit = (event: unknown): void => this.#post({ type: 'event', id, event });
     try {
-      if (!isChannel(channel)) throw badRequest(`There is no request "${channel}".`);
+      if (!isChannel(channel)) throw unknownChannel(channel);
       const output = await dispatch(this.#handlers, channel, input, { signal, emit });
       this.#post({ type: 'result', id, output });
     } catch (error) {
@@ -68,9 +68,7 @@ function dispatch<C extends Channel>(
   input: unknown,
   call: { signal: AbortSignal; emit(event: unknown): void },
 ): Promise<unknown> {
-  const parsed = inputSchemas[channel].safeParse(input);
-  if (!parsed.success) throw badRequest(`The request is not valid.\n${z.prettifyError(parsed.error)}`);
-  return handlers[channel](parsed.data as ParsedInputOf<C>, call);
+  return handlers[channel](validate(inputSchemas[channel], input) as ParsedInputOf<C>, call);
 }
 
 function parseMessage(text: string): PageMessage | undefined {
@@ -85,6 +83,10 @@ function isChannel(name: string): name is Channel {
   return Object.hasOwn(inputSchemas, name);
 }
 
-function badRequest(message: string): WorkbenchError {
-  return new WorkbenchError({ code: 'bad-usage', message, hint: 'Correct the value, or reload the page.' });
+function unknownChannel(name: string): WorkbenchError {
+  return new WorkbenchError({
+    code: 'bad-usage',
+    message: `There is no request "${name}".`,
+    hint: 'Reload the page.',
+  });
 }

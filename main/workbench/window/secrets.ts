@@ -1,6 +1,7 @@
 import type { SavedServer } from '../../../shared/api.ts';
 import { WorkbenchError } from '../../../shared/errors.ts';
-import { holdsRedacted, parseReference, REDACTED } from '../../../shared/secret-values.ts';
+import { REDACTED } from '../../../shared/redacted.ts';
+import { holdsRedacted, parseReference } from '../../../shared/secret-values.ts';
 import type { Target } from '../../../shared/target.ts';
 import { redactRequest } from '../redact-request.ts';
 

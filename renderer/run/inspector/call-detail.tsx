@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { CallRecord } from '../../../shared/timeline.ts';
+import { formatMs } from '../../../shared/wording.ts';
 import { Output } from '../../ui/failure.tsx';
-import { formatDuration, formatJson } from '../../ui/format.ts';
+import { formatJson } from '../../ui/format.ts';
 import { OUTCOMES } from '../outcomes.ts';
 
 export function CallRequest({ call, args }: { call: CallRecord; args: Record<string, unknown> }): ReactNode {
@@ -21,7 +22,7 @@ export function CallRequest({ call, args }: { call: CallRecord; args: Record<str
 }
 
 export function CallReply({ call: { reply, outcome, start_ms, end_ms } }: { call: CallRecord }): ReactNode {
-  const after = end_ms === undefined ? '' : ` after ${formatDuration(end_ms - start_ms)}`;
+  const after = end_ms === undefined ? '' : ` after ${formatMs(end_ms - start_ms)}`;
   const fate = `${OUTCOMES[outcome].label}${after}`;
   if (reply === undefined) return <p className="muted">No reply: {fate}.</p>;
   return <Output title="Reply" note={fate} text={reply} />;

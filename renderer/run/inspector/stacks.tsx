@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Stack, StackFrame, Wait } from '../../../shared/stacks.ts';
-import { formatCount } from '../../ui/format.ts';
+import { countOf } from '../../../shared/wording.ts';
 import { Icon } from '../../ui/icon.tsx';
 
 type Shorten = (file: string) => string;
@@ -23,7 +23,7 @@ export function Stacks({ stacks, requestId, shorten }: StacksProps): ReactNode {
       </h3>
       <Frames frames={main.frames} shorten={shorten} />
       {others.length > 0 && (
-        <Fold title={formatCount(others.length, 'other stack')}>
+        <Fold title={countOf(others.length, 'other stack')}>
           {others.map(({ stack, position }) => (
             <div key={position} className="other-stack">
               <h4>
@@ -74,7 +74,7 @@ function Frames({ frames, shorten }: { frames: StackFrame[]; shorten: Shorten })
     ));
     if (own) return <div key={depth}>{rows}</div>;
     return (
-      <Fold key={depth} title={formatCount(members.length, 'library frame')}>
+      <Fold key={depth} title={countOf(members.length, 'library frame')}>
         {rows}
       </Fold>
     );

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { StderrLine } from '../../../shared/timeline.ts';
-import { formatCount, formatDuration } from '../../ui/format.ts';
+import { countOf, formatMs } from '../../../shared/wording.ts';
 
 const MOST_LINES = 1_000;
 
@@ -10,11 +10,11 @@ export function StderrLog({ lines }: { lines: StderrLine[] }): ReactNode {
   const shown = lines.slice(skipped).map((line, offset) => ({ ...line, number: skipped + offset }));
   return (
     <section className="stderr-log" aria-label="Stderr">
-      {skipped > 0 && <p className="muted">{formatCount(skipped, 'earlier line')} not shown</p>}
+      {skipped > 0 && <p className="muted">{countOf(skipped, 'earlier line')} not shown</p>}
       {shown.map(({ number, at_ms, text }) => (
         <p key={number}>
           <span className="muted" title="Since the server started">
-            {formatDuration(at_ms)}
+            {formatMs(at_ms)}
           </span>
           <span>{text}</span>
         </p>

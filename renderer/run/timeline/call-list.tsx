@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import type { Finding } from '../../../shared/findings.ts';
 import type { CallRecord } from '../../../shared/timeline.ts';
-import { formatDuration } from '../../ui/format.ts';
+import { formatMs } from '../../../shared/wording.ts';
 import { OUTCOMES } from '../outcomes.ts';
 import { shortPlace } from '../paths.ts';
 import { findingFor } from '../selection.ts';
@@ -105,7 +105,7 @@ export function CallList({
                 </span>
               </span>
               <span className="row-value">
-                {call.outcome === 'deadlock' || call.outcome === 'error' ? label : formatDuration(elapsed)}
+                {call.outcome === 'deadlock' || call.outcome === 'error' ? label : formatMs(elapsed)}
               </span>
             </div>
           );

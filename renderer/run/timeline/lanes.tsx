@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { PingRecord, ResourceSample, StderrLine } from '../../../shared/timeline.ts';
-import { formatCount, formatDuration } from '../../ui/format.ts';
+import { countOf, formatMs } from '../../../shared/wording.ts';
 import { type Axis, extent } from './axis.ts';
 
 const MARKS_PER_PERCENT = 2;
@@ -44,7 +44,7 @@ export function LivenessLane({ pings, axis }: { pings: PingRecord[]; axis: Axis 
           key={index}
           className={end_ms === undefined ? 'ping unanswered' : 'ping'}
           data-tone={end_ms === undefined ? 'bad' : 'good'}
-          title={end_ms === undefined ? 'Not answered' : `Answered in ${formatDuration(end_ms - start_ms)}`}
+          title={end_ms === undefined ? 'Not answered' : `Answered in ${formatMs(end_ms - start_ms)}`}
           style={extent(axis, start_ms, end_ms)}
         />
       ))}
@@ -62,7 +62,7 @@ export function StderrLane({
   onOpen(): void;
 }): ReactNode {
   return (
-    <Lane label="Stderr" value={lines.length > 0 ? formatCount(lines.length, 'line') : '–'}>
+    <Lane label="Stderr" value={lines.length > 0 ? countOf(lines.length, 'line') : '–'}>
       {visible(lines, axis, (line) => line.at_ms).map(({ at_ms, text }) => (
         <button
           key={at_ms}

@@ -1,7 +1,7 @@
 import './timeline.css';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { CallOutcome, CallRecord } from '../../../shared/timeline.ts';
-import { formatDuration } from '../../ui/format.ts';
+import { formatMs } from '../../../shared/wording.ts';
 import { OUTCOMES } from '../outcomes.ts';
 import type { RunState } from '../run-state.ts';
 import type { Choice } from '../selection.ts';
@@ -49,7 +49,7 @@ export function Timeline({ run, selected, onChoose }: TimelineProps): ReactNode 
         {firstCall !== undefined && (
           <label className="muted">
             <input type="checkbox" checked={whole} onChange={() => setWhole(!whole)} />
-            Show start-up ({formatDuration(firstCall)})
+            Show start-up ({formatMs(firstCall)})
           </label>
         )}
       </div>
@@ -57,7 +57,7 @@ export function Timeline({ run, selected, onChoose }: TimelineProps): ReactNode 
         <div className="guides" aria-hidden>
           {axis.ticks.map((tick) => (
             <span key={tick} className="gridline" style={{ left: `${axis.at(axis.from + tick)}%` }}>
-              <span>{tick === 0 ? 0 : formatDuration(tick)}</span>
+              <span>{tick === 0 ? 0 : formatMs(tick)}</span>
             </span>
           ))}
           {firstCall !== undefined && <Deadlines axis={axis} start={firstCall} request={run.request} />}
@@ -73,7 +73,7 @@ export function Timeline({ run, selected, onChoose }: TimelineProps): ReactNode 
             onSelect={(call) => onChoose({ call })}
           />
         ) : (
-          <Lane label="Start-up" value={formatDuration(axis.now)}>
+          <Lane label="Start-up" value={formatMs(axis.now)}>
             <span
               className="bar"
               data-tone={running ? 'active' : 'bad'}
@@ -109,12 +109,12 @@ function Deadlines({
     <>
       {threshold <= axis.to && (
         <span className="deadline" data-tone="warn" style={{ left: `${axis.at(threshold)}%` }}>
-          <span>threshold {formatDuration(request.hangThresholdMs)}</span>
+          <span>threshold {formatMs(request.hangThresholdMs)}</span>
         </span>
       )}
       {giveUp <= axis.to && (
         <span className="deadline" data-tone="bad" style={{ left: `${axis.at(giveUp)}%` }}>
-          {!crowded && <span>grace +{formatDuration(request.gracePeriodMs)}</span>}
+          {!crowded && <span>grace +{formatMs(request.gracePeriodMs)}</span>}
         </span>
       )}
     </>

@@ -1,0 +1,23 @@
+import { realpath } from 'node:fs/promises';
+import which from 'which';
+import type { HostInfo } from '../../../shared/api.ts';
+import { type ProbeRequest, type ProbeRequestInput, probeRequestSchema } from '../../../shared/jobs.ts';
+import { demoRequests } from '../demo.ts';
+
+export async function describeHost(): Promise<HostInfo> {
+  const { faulty, fixed } = demoRequests();
+  return {
+    cwd: process.cwd(),
+    windows: process.platform === 'win32',
+    demo: { faulty: await asTyped(faulty), fixed: await asTyped(fixed) },
+  };
+}
+
+/** The form shows the demo's command, so it says plain `node` where that is the same program. */
+async function asTyped(input: ProbeRequestInput): Promise<ProbeRequest> {
+  const request = probeRequestSchema.parse(input);
+  const onPath = await which('node', { nothrow: true });
+  const node = onPath && (await realpath(onPath));
+  const command = request.target.command?.map((word) => (word === node ? 'node' : word));
+  return { ...request, target: { ...request.target, command } };
+}
