@@ -42,7 +42,11 @@ function ServerCheck({ server }: { server: Server }): ReactNode {
       <header className="screen-header">
         <h1>{name}</h1>
         <span className="muted truncate">
-          {[demo && detail, [identity?.name, identity?.version].join(' ').trim(), identity?.protocol_version]
+          {[
+            demo && detail,
+            [identity?.name, identity?.version].join(' ').trim(),
+            identity?.protocol_version && `MCP ${identity.protocol_version}`,
+          ]
             .filter(Boolean)
             .join(' · ')}
         </span>

@@ -2,6 +2,7 @@ import { baseName } from '../ui/format.ts';
 import type { Server } from './store.ts';
 
 const SCRIPT = /\.(py|[cm]?[jt]sx?|jar|go|rb|sh|exe)$/i;
+const NAME = /^[\w.@-]+$/;
 const LAUNCHER = /^(npx|npm|pnpm|yarn|bunx?|deno|uvx?|pipx|python[\d.]*|node|tsx|run|exec|dlx|-.*)$/;
 
 /** A short name, from what was saved and so with no secret: the script or package, and its folder. */
@@ -14,6 +15,8 @@ export function serverLabel({ demo, saved: { target } }: Server): { name: string
   const words = target.command.map(baseName);
   const [program = '', ...args] = words;
   const name =
-    args.find((word) => SCRIPT.test(word)) ?? words.find((word) => !LAUNCHER.test(word)) ?? program;
+    args.find((word) => SCRIPT.test(word)) ??
+    words.find((word) => NAME.test(word) && !LAUNCHER.test(word)) ??
+    program;
   return { name, detail: baseName(target.cwd ?? '') };
 }

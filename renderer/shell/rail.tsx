@@ -25,7 +25,9 @@ export function Rail(): ReactNode {
               to={{ screen: 'check', serverId: server.id }}
               current={route.screen === 'check' && route.serverId === server.id}
             >
-              <StatusIcon status={server.run?.status} />
+              <StatusIcon
+                status={server.job ? 'running' : server.listingError ? 'error' : server.run?.status}
+              />
               <span className="rail-name">{name}</span>
               <span className="rail-detail">{detail}</span>
             </RailItem>

@@ -1,9 +1,18 @@
 import { Fragment, type ReactNode } from 'react';
 
-/** A sentence in which `backticks` mark code. Nothing else in it has any meaning. */
+/** A sentence in which `backticks` and --flags are set as code. Nothing else in it has any meaning. */
 export function Prose({ text }: { text: string }): ReactNode {
-  return [...text.matchAll(/`([^`\n]+)`|[^`]+|`/g)].map(({ 0: part, 1: code, index }) =>
-    code ? <code key={index}>{code}</code> : <Fragment key={index}>{part}</Fragment>,
+  return [...text.matchAll(/`([^`\n]+)`|(--[a-z][a-z-]*)|[^`-]+|./g)].map(
+    ({ 0: part, 1: code, 2: flag, index }) => {
+      if (code) return <code key={index}>{code}</code>;
+      if (flag)
+        return (
+          <code key={index} className="flag">
+            {flag}
+          </code>
+        );
+      return <Fragment key={index}>{part}</Fragment>;
+    },
   );
 }
 

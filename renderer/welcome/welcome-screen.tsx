@@ -29,8 +29,8 @@ export function WelcomeScreen(): ReactNode {
         <div className="welcome">
           <h1>Does your MCP server hang?</h1>
           <p className="lead">
-            Point it at your server. It makes overlapping calls to a tool that you pick, and shows the line
-            where any of them gets stuck.
+            MCP Workbench makes overlapping calls to a tool that you pick, and shows the line where any of
+            them gets stuck.
           </p>
           <form onSubmit={submit}>
             <Field label="Command or URL" error={error}>

@@ -29,7 +29,12 @@ export function Source({ location, path, excerpt }: SourceProps): ReactNode {
             {lines.map(({ text, number }) => {
               const Line = number === location.line ? 'mark' : 'span';
               return (
-                <Line key={number} className="source-line" data-line={number}>
+                <Line
+                  key={number}
+                  className="source-line"
+                  data-line={number}
+                  ref={number === location.line ? reveal : undefined}
+                >
                   <Highlighted text={text} hashComments={location.file.endsWith('.py')} />
                 </Line>
               );
@@ -39,6 +44,11 @@ export function Source({ location, path, excerpt }: SourceProps): ReactNode {
       )}
     </figure>
   );
+}
+
+/** The marked line is the answer, so it is never left below the fold. */
+function reveal(line: HTMLElement | null): void {
+  line?.scrollIntoView({ block: 'nearest' });
 }
 
 const KEYWORDS =

@@ -7,8 +7,10 @@ import { shortPlace } from '../paths.ts';
 import { findingFor } from '../selection.ts';
 import { type Axis, extent } from './axis.ts';
 
-const VIEWPORT_PX = 200;
+/** More calls than this get denser rows, and a filter. */
+export const ROOMY_ROWS = 7;
 const ROOMY_ROW_PX = 20;
+const VIEWPORT_PX = 152;
 const DENSE_ROW_PX = 16;
 const SPARE_ROWS = 10;
 
@@ -33,7 +35,7 @@ export function CallList({
   const id = useId();
   const viewport = useRef<HTMLDivElement>(null);
   const [scrollTop, setScrollTop] = useState(0);
-  const rowPx = calls.length * ROOMY_ROW_PX <= VIEWPORT_PX ? ROOMY_ROW_PX : DENSE_ROW_PX;
+  const rowPx = calls.length <= ROOMY_ROWS ? ROOMY_ROW_PX : DENSE_ROW_PX;
   const pageRows = Math.ceil(VIEWPORT_PX / rowPx);
   const first = Math.max(Math.floor(scrollTop / rowPx) - SPARE_ROWS, 0);
   const position = calls.findIndex(({ index }) => index === selected);

@@ -85,7 +85,10 @@ export function ResourceLanes({ samples, axis }: { samples: ResourceSample[]; ax
   const after = samples.findIndex(({ at_ms }) => at_ms >= axis.to);
   const shown = samples.slice(Math.max(before, 0), after === -1 ? undefined : after + 1);
   const series = (pick: (sample: ResourceSample) => number): Point[] =>
-    shown.map((sample) => ({ x: axis.at(sample.at_ms), value: pick(sample) }));
+    shown.map((sample) => ({
+      x: ((sample.at_ms - axis.from) / (axis.to - axis.from)) * 100,
+      value: pick(sample),
+    }));
   return (
     <>
       <Series label="CPU" unit="%" least={ONE_CORE_PCT} points={series((sample) => sample.cpu_pct)} />

@@ -6,7 +6,7 @@ import { OUTCOMES } from '../outcomes.ts';
 import type { RunState } from '../run-state.ts';
 import type { Choice } from '../selection.ts';
 import { type Axis, timeAxis } from './axis.ts';
-import { CallList } from './call-list.tsx';
+import { CallList, ROOMY_ROWS } from './call-list.tsx';
 import { Lane, LivenessLane, ResourceLanes, StderrLane } from './lanes.tsx';
 import { useRunClock } from './use-run-clock.ts';
 
@@ -31,28 +31,23 @@ export function Timeline({ run, selected, onChoose }: TimelineProps): ReactNode 
 
   return (
     <section className="timeline" aria-label="Timeline">
-      <div className="timeline-tools">
-        {groups.map(({ outcome, members }) => (
-          <button
-            key={outcome}
-            type="button"
-            className="chip"
-            title="Show only these calls"
-            aria-pressed={filter === outcome}
-            onClick={() => setFilter(filter === outcome ? undefined : outcome)}
-          >
-            <span className="swatch" data-tone={OUTCOMES[outcome].tone} />
-            {members.length.toLocaleString('en')} {OUTCOMES[outcome].label}
-          </button>
-        ))}
-        <span className="spacer" />
-        {firstCall !== undefined && (
-          <label className="muted">
-            <input type="checkbox" checked={whole} onChange={() => setWhole(!whole)} />
-            Show start-up ({formatMs(firstCall)})
-          </label>
-        )}
-      </div>
+      {calls.length > ROOMY_ROWS && (
+        <div className="outcome-filter">
+          {groups.map(({ outcome, members }) => (
+            <button
+              key={outcome}
+              type="button"
+              className="chip"
+              title="Show only these calls"
+              aria-pressed={filter === outcome}
+              onClick={() => setFilter(filter === outcome ? undefined : outcome)}
+            >
+              <span className="swatch" data-tone={OUTCOMES[outcome].tone} />
+              {members.length.toLocaleString('en')} {OUTCOMES[outcome].label}
+            </button>
+          ))}
+        </div>
+      )}
       <div className="timeline-chart">
         <div className="guides" aria-hidden>
           {axis.ticks.map((tick) => (
@@ -86,6 +81,15 @@ export function Timeline({ run, selected, onChoose }: TimelineProps): ReactNode 
           <StderrLane lines={stderr} axis={axis} onOpen={() => onChoose('stderr')} />
           <ResourceLanes samples={resources} axis={axis} />
         </div>
+        {firstCall !== undefined && (
+          <label
+            className="startup-toggle"
+            title={`Also show the ${formatMs(firstCall)} before the first call`}
+          >
+            <input type="checkbox" checked={whole} onChange={() => setWhole(!whole)} />
+            Start-up
+          </label>
+        )}
       </div>
     </section>
   );
