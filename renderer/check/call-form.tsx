@@ -25,7 +25,13 @@ export function CallForm({ runnable, ...props }: DraftProps & { runnable: boolea
         {listing ? (
           <ToolSelect {...props} tools={listing.tools} />
         ) : (
-          <DraftField {...props} name="tool" label="Tool" className="tool inline" />
+          <DraftField
+            {...props}
+            name="tool"
+            label="Tool"
+            className="tool inline"
+            placeholder="List the tools, or type a name"
+          />
         )}
         <DraftField
           {...props}

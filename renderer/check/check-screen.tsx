@@ -29,6 +29,7 @@ function ServerCheck({ server }: { server: Server }): ReactNode {
   const reading = useMemo(() => readDraft(draft, hostInfo()), [draft]);
   const runnable = Boolean(reading.request?.tool);
   const { name, detail } = serverLabel(server);
+  const shown = reading.request ?? server.saved;
   const identity = listing?.server ?? run?.result?.server;
 
   function runOnShortcut(event: KeyboardEvent): void {
@@ -68,7 +69,7 @@ function ServerCheck({ server }: { server: Server }): ReactNode {
       {demo ? (
         <CommandBar command={`${PRODUCT_NAME} demo`} />
       ) : (
-        reading.request?.tool && <CommandBar command={equivalentCommand(reading.request)} />
+        <CommandBar command={equivalentCommand({ ...shown, tool: shown.tool || 'TOOL' })} />
       )}
     </>
   );

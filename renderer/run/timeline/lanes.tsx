@@ -4,6 +4,7 @@ import { countOf, formatMs } from '../../../shared/wording.ts';
 import { type Axis, extent } from './axis.ts';
 
 const MARKS_PER_PERCENT = 2;
+const HEADROOM = 1.4;
 const ONE_CORE_PCT = 100;
 
 interface LaneProps {
@@ -116,7 +117,9 @@ function Series({
   const last = points.at(-1);
   if (!last) return <Lane label={label} value="–" />;
   const peak = points.reduce((most, { value }) => Math.max(most, value), 0);
-  const line = points.map(({ x, value }) => `${x},${100 - (value / Math.max(peak, least)) * 100}`).join(' ');
+  const line = points
+    .map(({ x, value }) => `${x},${100 - (value / Math.max(peak * HEADROOM, least)) * 100}`)
+    .join(' ');
   return (
     <Lane
       label={label}
