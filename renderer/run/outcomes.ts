@@ -1,4 +1,4 @@
-import type { CallOutcome } from '../../shared/timeline.ts';
+import type { CallOutcome, CallRecord } from '../../shared/timeline.ts';
 import type { Tone } from '../ui/status-icon.tsx';
 
 /** Worst first. */
@@ -10,3 +10,7 @@ export const OUTCOMES: Record<CallOutcome, { label: string; tone: Tone }> = {
   cancelled: { label: 'stopped', tone: 'neutral' },
   success: { label: 'answered', tone: 'good' },
 };
+
+export function outcomeLabel({ outcome, category }: CallRecord): string {
+  return category === 'Crash' ? 'lost' : OUTCOMES[outcome].label;
+}

@@ -25,12 +25,12 @@ export function RunView({ run, onRunAgain }: { run: RunState; onRunAgain?(): voi
 
   return (
     <div className="run">
-      <Verdict run={run}>{!unexplained && !selection.finding && runAgain}</Verdict>
-      {unexplained && <FailureDetail error={error}>{runAgain}</FailureDetail>}
+      <Verdict run={run}>{runAgain}</Verdict>
+      {unexplained && <FailureDetail error={error} />}
       {hasTimeline && (
         <>
           <Timeline key={run.id} run={run} selected={selection.call?.index} onChoose={choose} />
-          <Inspector run={run} selection={selection} onChoose={choose} actions={runAgain} />
+          <Inspector run={run} selection={selection} onChoose={choose} />
         </>
       )}
     </div>

@@ -1,4 +1,5 @@
 import type { Finding } from '../../shared/findings.ts';
+import type { Location, Stack } from '../../shared/stacks.ts';
 import type { CallRecord } from '../../shared/timeline.ts';
 import type { RunState } from './run-state.ts';
 
@@ -12,8 +13,18 @@ export interface Selection {
 /** What the user chose. It is kept by number, because a live run replaces its records. */
 export type Choice = { call: number } | { finding: number } | 'stderr';
 
-export function findingFor(call: CallRecord, findings: Finding[]): Finding | undefined {
+function findingFor(call: CallRecord, findings: Finding[]): Finding | undefined {
   return findings.find(({ evidence }) => evidence.calls?.includes(call.index));
+}
+
+export function stackFor(call: CallRecord, stacks: Stack[] = []): Stack | undefined {
+  return stacks.find(({ request_ids }) => request_ids.includes(call.request_id));
+}
+
+/** Where this very call waits, which for one queued behind another is not its finding's place. */
+export function placeOf(call: CallRecord, findings: Finding[]): Location | undefined {
+  const finding = findingFor(call, findings);
+  return stackFor(call, finding?.evidence.stacks)?.frames.find(({ own }) => own) ?? finding?.location;
 }
 
 /** With no choice made, a finished run opens its first stuck call, or else its first finding or call. */

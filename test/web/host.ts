@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
 import { startCli } from '../support/cli.ts';
-import { projectRoot } from '../support/files.ts';
 
 export const WAIT = { timeout: 60_000 };
 
-export const reportServer = join(projectRoot, 'test', 'e2e', 'report-server.mjs');
+export const reportServer = fileURLToPath(new URL('../e2e/report-server.mjs', import.meta.url));
 
 /** Starts `ui` for one test, in a folder of its own that holds its store and where its servers run. */
 export async function startHost(options?: Parameters<typeof startCli>[1]) {
@@ -25,7 +25,7 @@ export async function startHost(options?: Parameters<typeof startCli>[1]) {
   return { ...cli, url, token: url.hash.replace('#token=', ''), stop };
 }
 
-export const pidsIn = (folder: string) => JSON.parse(readFileSync(join(folder, 'pids.json'), 'utf8'));
+const pidsIn = (folder: string) => JSON.parse(readFileSync(join(folder, 'pids.json'), 'utf8'));
 
 export const callsIn = (folder: string) =>
   readdirSync(folder).includes('calls.log')

@@ -5,7 +5,7 @@ import type { FromJob, ToJob } from './job-messages.ts';
 /** How long a job has to stop its server after an abort, before its process is ended. */
 const ABORT_DEADLINE_MS = 15_000;
 
-export interface JobProcess {
+interface JobProcess {
   send(message: ToJob): void;
   kill(): void;
 }

@@ -3,7 +3,7 @@ import type { CallRecord } from '../../../shared/timeline.ts';
 import { formatMs } from '../../../shared/wording.ts';
 import { Output } from '../../ui/failure.tsx';
 import { formatJson } from '../../ui/format.ts';
-import { OUTCOMES } from '../outcomes.ts';
+import { outcomeLabel } from '../outcomes.ts';
 
 export function CallRequest({ call, args }: { call: CallRecord; args: Record<string, unknown> }): ReactNode {
   return (
@@ -11,19 +11,18 @@ export function CallRequest({ call, args }: { call: CallRecord; args: Record<str
       <h3 className="section-title">
         Request
         <span className="muted">
-          call {call.index}, id {call.request_id}
+          call {call.index} to {call.tool}, id {call.request_id}
         </span>
       </h3>
-      <pre className="output">
-        <span className="muted">tools/call</span> {call.tool} {formatJson(args)}
-      </pre>
+      <pre className="output">{formatJson(args)}</pre>
     </section>
   );
 }
 
-export function CallReply({ call: { reply, outcome, start_ms, end_ms } }: { call: CallRecord }): ReactNode {
+export function CallReply({ call }: { call: CallRecord }): ReactNode {
+  const { reply, start_ms, end_ms } = call;
   const after = end_ms === undefined ? '' : ` after ${formatMs(end_ms - start_ms)}`;
-  const fate = `${OUTCOMES[outcome].label}${after}`;
+  const fate = `${outcomeLabel(call)}${after}`;
   if (reply === undefined) return <p className="muted">No reply: {fate}.</p>;
   return <Output title="Reply" note={fate} text={reply} />;
 }

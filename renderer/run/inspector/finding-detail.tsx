@@ -13,10 +13,9 @@ interface FindingDetailProps {
   run: RunState;
   finding: Finding;
   call: CallRecord | undefined;
-  actions: ReactNode;
 }
 
-export function FindingDetail({ run, finding, call, actions }: FindingDetailProps): ReactNode {
+export function FindingDetail({ run, finding, call }: FindingDetailProps): ReactNode {
   const { location, evidence, summary, hint } = finding;
   const folders = [run.request.target.cwd, location && folderOf(location.file)];
   const shorten = (file: string): string => shortPath(file, folders);
@@ -29,15 +28,15 @@ export function FindingDetail({ run, finding, call, actions }: FindingDetailProp
           </p>
         )}
         {location && <Source location={location} path={shorten(location.file)} excerpt={evidence.source} />}
-        {call?.reply !== undefined && <CallReply call={call} />}
-        {evidence.stderr && <Output title="End of stderr" text={evidence.stderr} />}
-        <Hint text={hint}>{actions}</Hint>
+        {call && call.outcome !== 'deadlock' && <CallReply call={call} />}
+        {evidence.stderr && (evidence.exit || !location) && (
+          <Output title="End of stderr" text={evidence.stderr} />
+        )}
       </div>
       <div className="pane">
+        <Hint text={hint} />
         {call && <CallRequest call={call} args={run.request.args} />}
-        {evidence.stacks && (
-          <Stacks stacks={evidence.stacks} requestId={call?.request_id} shorten={shorten} />
-        )}
+        {evidence.stacks && <Stacks stacks={evidence.stacks} call={call} shorten={shorten} />}
         {evidence.observations.length > 0 && (
           <section aria-label="Evidence">
             <h3 className="section-title">Evidence</h3>

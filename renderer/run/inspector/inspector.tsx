@@ -19,10 +19,9 @@ interface InspectorProps {
   run: RunState;
   selection: Selection;
   onChoose(choice: Choice): void;
-  actions: ReactNode;
 }
 
-export function Inspector({ run, selection, onChoose, actions }: InspectorProps): ReactNode {
+export function Inspector({ run, selection, onChoose }: InspectorProps): ReactNode {
   const { call, finding, stderr } = selection;
   const tabs = (run.result?.findings ?? []).map((item, position) => ({ item, position }));
   const lines = run.trace.stderr;
@@ -45,7 +44,7 @@ export function Inspector({ run, selection, onChoose, actions }: InspectorProps)
         </Tab>
       </div>
       {stderr && <StderrLog lines={lines} />}
-      {finding && <FindingDetail run={run} finding={finding} call={call} actions={actions} />}
+      {finding && <FindingDetail run={run} finding={finding} call={call} />}
       {call && !finding && (
         <div className="panes">
           <div className="pane">

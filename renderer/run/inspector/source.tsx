@@ -52,7 +52,7 @@ function reveal(line: HTMLElement | null): void {
 }
 
 const KEYWORDS =
-  'async|await|class|const|def|defer|elif|else|except|export|finally|for|func|function|if|import|let|new|return|synchronized|throw|try|while|with';
+  'async|await|class|const|def|defer|elif|else|except|export|finally|for|from|func|function|if|import|let|new|raise|return|synchronized|throw|try|while|with';
 const STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`/.source;
 
 function tokenPattern(comment: string): RegExp {

@@ -1,34 +1,37 @@
 import type { ReactNode } from 'react';
 import type { Stack, StackFrame, Wait } from '../../../shared/stacks.ts';
+import type { CallRecord } from '../../../shared/timeline.ts';
 import { countOf } from '../../../shared/wording.ts';
 import { Icon } from '../../ui/icon.tsx';
+import { stackFor } from '../selection.ts';
 
 type Shorten = (file: string) => string;
 
 interface StacksProps {
   stacks: Stack[];
-  requestId: number | undefined;
+  call: CallRecord | undefined;
   shorten: Shorten;
 }
 
 /** The stack that works for the selected call, and the server's other stacks folded under it. */
-export function Stacks({ stacks, requestId, shorten }: StacksProps): ReactNode {
-  const main = stacks.find((stack) => stack.request_ids.some((id) => id === requestId)) ?? stacks[0];
+export function Stacks({ stacks, call, shorten }: StacksProps): ReactNode {
+  const main = (call && stackFor(call, stacks)) ?? stacks[0];
   if (!main) return null;
   const others = stacks.filter((stack) => stack !== main).map((stack, position) => ({ stack, position }));
   return (
     <section aria-label="Stack">
       <h3 className="section-title">
-        Stack <span className="muted truncate">{describeStack(main)}</span>
+        Stack <span className="muted">{describeStack(main)}</span>
       </h3>
       <Frames frames={main.frames} shorten={shorten} />
       {others.length > 0 && (
         <Fold title={countOf(others.length, 'other stack')}>
           {others.map(({ stack, position }) => (
             <div key={position} className="other-stack">
-              <h4>
-                {stack.name} <span className="muted">{describeStack(stack)}</span>
+              <h4 className="truncate" title={stack.name}>
+                {stack.name}
               </h4>
+              <p className="muted">{describeStack(stack)}</p>
               <Frames frames={stack.frames} shorten={shorten} />
             </div>
           ))}

@@ -2,9 +2,9 @@ import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState 
 import type { Finding } from '../../../shared/findings.ts';
 import type { CallRecord } from '../../../shared/timeline.ts';
 import { formatMs } from '../../../shared/wording.ts';
-import { OUTCOMES } from '../outcomes.ts';
+import { OUTCOMES, outcomeLabel } from '../outcomes.ts';
 import { shortPlace } from '../paths.ts';
-import { findingFor } from '../selection.ts';
+import { placeOf } from '../selection.ts';
 import { type Axis, extent } from './axis.ts';
 
 /** More calls than this get denser rows, and a filter. */
@@ -77,10 +77,11 @@ export function CallList({
     >
       <div style={{ height: calls.length * rowPx, paddingTop: first * rowPx }}>
         {calls.slice(first, first + pageRows + 2 * SPARE_ROWS).map((call, offset) => {
-          const { label, tone } = OUTCOMES[call.outcome];
+          const { tone } = OUTCOMES[call.outcome];
+          const label = outcomeLabel(call);
           const elapsed = Math.max((call.end_ms ?? axis.now) - call.start_ms, 0);
           const overdue = call.outcome === 'pending' && elapsed > slowAfterMs;
-          const location = call.outcome === 'deadlock' && findingFor(call, findings)?.location;
+          const location = call.outcome === 'deadlock' && placeOf(call, findings);
           return (
             // biome-ignore lint/a11y/useFocusableInteractive: the list keeps the focus and names its active option
             // biome-ignore lint/a11y/useKeyWithClickEvents: the list handles the keys
