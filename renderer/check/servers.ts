@@ -3,7 +3,7 @@ import { holdsRedacted } from '../../shared/secret-values.ts';
 import { call } from '../api/client.ts';
 import { fromStoredRun, type RunState } from '../run/run-state.ts';
 import { hostInfo, navigate, notify } from '../shell/store.ts';
-import { BLANK_REQUEST, type Draft, toDraft } from './draft.ts';
+import { BLANK_REQUEST, type Draft, type Pair, toDraft } from './draft.ts';
 import { listTools, runCheck, stopJob } from './jobs.ts';
 import { readDraft } from './read-draft.ts';
 import { findServer, insertServer, updateServer, useCheck } from './store.ts';
@@ -45,9 +45,9 @@ export async function addServer(address: string): Promise<void> {
 
 export async function removeServer(id: string): Promise<void> {
   stopJob(id);
-  await call('servers.delete', { id });
   navigate({ screen: 'welcome' });
   useCheck.setState(({ servers }) => ({ servers: servers.filter((server) => server.id !== id) }));
+  await call('servers.delete', { id });
 }
 
 /**
@@ -62,8 +62,17 @@ export async function repeatRun({ id: runId, request }: RunState): Promise<void>
   const id = known?.id ?? (await createServer(request, draft));
   navigate({ screen: 'check', serverId: id });
   if (known?.job) return;
-  updateServer(id, { draft });
+  if (known) updateServer(id, { draft: withValuesOf(known.draft, draft) });
   await runCheck(id);
+}
+
+/** Fills each variable and header that lost its value from the same server's form. */
+function withValuesOf(current: Draft, repeated: Draft): Draft {
+  const fill = (list: 'env' | 'headers'): Pair[] =>
+    repeated[list].map(
+      (pair) => (holdsRedacted(pair) && current[list].find(({ name }) => name === pair.name)) || pair,
+    );
+  return { ...repeated, env: fill('env'), headers: fill('headers') };
 }
 
 function sameServer(...requests: [ProbeRequest, ProbeRequest]): boolean {

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { joinCommand } from '../../shared/command-line.ts';
 import { lineOf } from '../support/files.ts';
 import { describeWith } from '../support/requirements.ts';
-import { callsIn, isAlive, reportServer, untilCalled, untilGone } from '../web/host.ts';
+import { callsIn, isAlive, reportServer, untilCalled, untilGone, WAIT } from '../web/host.ts';
 import { useBrowser } from './browser.ts';
 
 describeWith('Chromium', 'the Check screen', (chromium) => {
@@ -117,9 +117,8 @@ describeWith('Chromium', 'the Check screen', (chromium) => {
 
     await field('Variable 1 value').fill(`\${SOME_SETTING}`);
     await button('Run').click();
-    await verdict('Running');
+    await expect.poll(() => callsIn(host.cwd), WAIT).toEqual([`whoami ${typed}`, `whoami ${referred}`]);
     await verdict('Passed');
-    expect(callsIn(host.cwd)).toEqual([`whoami ${typed}`, `whoami ${referred}`]);
 
     const home = join(host.cwd, 'home');
     const stored = readdirSync(home)

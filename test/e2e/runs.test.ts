@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { joinCommand } from '../../shared/command-line.ts';
 import { PATIENT, probe, startCli } from '../support/cli.ts';
 import { describeWith } from '../support/requirements.ts';
-import { callsIn, reportServer } from '../web/host.ts';
+import { callsIn, reportServer, WAIT } from '../web/host.ts';
 import { useBrowser } from './browser.ts';
 
 describeWith('Chromium', 'the Runs screen', (chromium) => {
@@ -47,5 +47,11 @@ describeWith('Chromium', 'the Runs screen', (chromium) => {
     expect(await field('Variable 1 value').getAttribute('aria-invalid')).toBe('true');
     expect(await button('Run').isDisabled()).toBe(true);
     expect(callsIn(host.cwd).join()).not.toContain('redacted');
+
+    await field('Variable 1 value').fill('second-81d3b6f0');
+    await button('Runs').click();
+    await button(/^Interrupted/).click();
+    await button('Run again').click();
+    await expect.poll(() => callsIn(host.cwd), WAIT).toContain('print_report second-81d3b6f0');
   });
 });

@@ -28,13 +28,14 @@ export function FindingDetail({ run, finding, call }: FindingDetailProps): React
           </p>
         )}
         {location && <Source location={location} path={shorten(location.file)} excerpt={evidence.source} />}
+        {!location && <Hint text={hint} />}
         {call && call.outcome !== 'deadlock' && <CallReply call={call} />}
         {evidence.stderr && (evidence.exit || !location) && (
           <Output title="End of stderr" text={evidence.stderr} />
         )}
       </div>
       <div className="pane">
-        <Hint text={hint} />
+        {location && <Hint text={hint} />}
         {call && <CallRequest call={call} args={run.request.args} />}
         {evidence.stacks && <Stacks stacks={evidence.stacks} call={call} shorten={shorten} />}
         {evidence.observations.length > 0 && (
