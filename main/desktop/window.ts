@@ -8,7 +8,7 @@ export async function openWindow(api: WindowApi): Promise<void> {
   const window = new BrowserWindow({
     title: 'MCP Workbench',
     width: 1280,
-    height: 840,
+    height: 860,
     minWidth: 560,
     minHeight: 480,
     autoHideMenuBar: true,

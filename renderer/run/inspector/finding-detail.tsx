@@ -30,14 +30,6 @@ export function FindingDetail({ run, finding, call }: FindingDetailProps): React
         {location && <Source location={location} path={shorten(location.file)} excerpt={evidence.source} />}
         {!location && <Hint text={hint} />}
         {call && call.outcome !== 'deadlock' && <CallReply call={call} />}
-        {evidence.stderr && (evidence.exit || !location) && (
-          <Output title="End of stderr" text={evidence.stderr} />
-        )}
-      </div>
-      <div className="pane">
-        {location && <Hint text={hint} />}
-        {call && <CallRequest call={call} args={run.request.args} />}
-        {evidence.stacks && <Stacks stacks={evidence.stacks} call={call} shorten={shorten} />}
         {evidence.observations.length > 0 && (
           <section aria-label="Evidence">
             <h3 className="section-title">Evidence</h3>
@@ -50,6 +42,14 @@ export function FindingDetail({ run, finding, call }: FindingDetailProps): React
             </ul>
           </section>
         )}
+        {evidence.stderr && (evidence.exit || !location) && (
+          <Output title="End of stderr" text={evidence.stderr} />
+        )}
+      </div>
+      <div className="pane">
+        {location && <Hint text={hint} />}
+        {call && <CallRequest call={call} args={run.request.args} />}
+        {evidence.stacks && <Stacks stacks={evidence.stacks} call={call} shorten={shorten} />}
       </div>
     </div>
   );

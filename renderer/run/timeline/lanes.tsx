@@ -116,6 +116,7 @@ function Series({
 }): ReactNode {
   const last = points.at(-1);
   if (!last) return <Lane label={label} value="–" />;
+  const current = points.findLast(({ x }) => x <= 100) ?? last;
   const peak = points.reduce((most, { value }) => Math.max(most, value), 0);
   const line = points
     .map(({ x, value }) => `${x},${100 - (value / Math.max(peak * HEADROOM, least)) * 100}`)
@@ -123,7 +124,7 @@ function Series({
   return (
     <Lane
       label={label}
-      value={`${Math.round(last.value)}${unit}`}
+      value={`${Math.round(current.value)}${unit}`}
       title={`The server's whole process tree. Peak: ${Math.round(peak)}${unit}`}
     >
       <svg className="series" viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
