@@ -54,6 +54,7 @@ const HANGS = {
     ['sleep_on_loop', 'event-loop-blocked', 'sleep_on_loop', wants('sleep')],
     ['child_on_loop', 'event-loop-blocked', 'run_helper', wants('child-process')],
     ['result_on_loop', 'event-loop-blocked', 'fetch_and_wait', { in_cycle: true }],
+    ['worker_needs_loop', 'event-loop-blocked', 'worker_needs_loop', { in_cycle: true }],
     ['lock_across_await', 'event-loop-blocked', 'lock_across_await', wants('lock', 'cache_lock')],
     ['spin_on_loop', 'busy-loop', 'skip_spaces', { on_event_loop: true }],
     ['regex', 'busy-loop', 'is_words', { activity: 'spinning' }],

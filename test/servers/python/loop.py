@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import decoys
 from mcp.server.fastmcp import FastMCP
@@ -59,6 +60,19 @@ async def result_on_loop() -> str:
 @mcp.tool()
 async def result_on_loop_fixed() -> str:
     return await asyncio.to_thread(fetch_and_wait, asyncio.get_running_loop())
+
+
+pool = ThreadPoolExecutor()
+
+
+@mcp.tool()
+async def worker_needs_loop() -> str:
+    return pool.submit(fetch_and_wait, asyncio.get_running_loop()).result()  # stuck: worker_needs_loop
+
+
+@mcp.tool()
+async def worker_needs_loop_fixed() -> str:
+    return await asyncio.wrap_future(pool.submit(fetch_and_wait, asyncio.get_running_loop()))
 
 
 cache_lock, async_cache_lock = threading.Lock(), asyncio.Lock()

@@ -27,7 +27,7 @@ export async function crashStacks(context: ProbeContext): Promise<Stack[]> {
       runtime: 'python',
       name: 'Traceback',
       activity: 'crashed',
-      frames: markOwn(context, frames, []),
+      frames: markOwn(context, frames, frames),
     }),
   );
   const placed = stacks.find(({ frames }) => frames.some((frame) => frame.own)) ?? stacks[0];

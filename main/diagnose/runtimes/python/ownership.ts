@@ -5,7 +5,9 @@ import type { ProbeContext } from '../runtime.ts';
 import { PROBE_PACKAGE, PROBE_SOURCE, probeFolder } from './probe-folder.ts';
 
 export const IMPORT_MACHINERY = '<frozen importlib';
+export const SERVER_FILE = /[\\/](?:(?:fast)?mcp[\\/]server|uvicorn|starlette)[\\/]/;
 
+const LOOP_CALLBACK_FILE = /[\\/]asyncio[\\/]events\.py$/;
 const PROJECT = '<project>';
 const INSTALLED = /.*[\\/](?:site|dist)-packages[\\/]([^\\/.]+)/;
 const CONSOLE_SCRIPT = /[\\/](?:bin|Scripts)[\\/](?:[^\\/.]+|[^\\/]+\.exe[\\/]__main__\.py)$/;
@@ -30,13 +32,22 @@ export function markOwn(context: ProbeContext, frames: Location[], entry: Locati
     return isAbsolute(file) && !isLauncher && !isProbe && !isStandardLibrary(file) ? PROJECT : undefined;
   }
 
-  const server = [...frames, ...entry].map(originOf).findLast(Boolean);
-  return frames
-    .filter(({ file }) => !file.startsWith(IMPORT_MACHINERY))
-    .map((frame) => {
-      const origin = originOf(frame);
-      return { ...frame, file: pathOf(frame), own: origin === PROJECT || (!!origin && origin === server) };
-    });
+  const shown = withinCallback(frames).filter(({ file }) => !file.startsWith(IMPORT_MACHINERY));
+  const origins = shown.map(originOf);
+  const own = new Set([PROJECT, entry.map(originOf).findLast(Boolean) ?? PROJECT]);
+  if (
+    !origins.some((origin) => origin && own.has(origin)) &&
+    shown.some(({ file }) => SERVER_FILE.test(file))
+  ) {
+    own.add(origins.findLast(Boolean) ?? PROJECT);
+  }
+  return shown.map((frame, index) => ({ ...frame, file: pathOf(frame), own: own.has(origins[index] ?? '') }));
+}
+
+/** The frames that started an event loop did not call the task that it runs. */
+function withinCallback(frames: Location[]): Location[] {
+  const callback = frames.findIndex(({ file }) => LOOP_CALLBACK_FILE.test(file));
+  return callback > 0 ? frames.slice(0, callback) : frames;
 }
 
 function isStandardLibrary(path: string): boolean {

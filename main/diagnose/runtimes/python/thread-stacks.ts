@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { type Location, type Stack, type StackFrame, stackSchema } from '../../../../shared/stacks.ts';
 import type { ProbeContext } from '../runtime.ts';
-import { IMPORT_MACHINERY, markOwn } from './ownership.ts';
+import { IMPORT_MACHINERY, markOwn, SERVER_FILE } from './ownership.ts';
 import type { PrintedStack } from './tracebacks.ts';
 
 interface PrintedThread extends PrintedStack {
@@ -12,8 +12,7 @@ interface PrintedThread extends PrintedStack {
 const WAITING_FILE = /[\\/](?:threading|selectors|queue|socket|ssl|subprocess|windows_events|thread)\.py$/;
 const WAITING_LINE =
   /\b(?:sleep|wait|acquire|recv\w*|accept|read|readline|select|input)\(|\.(?:get|join)\(\)|^\s*with |stdin/;
-const SERVING_FILE =
-  /[\\/](?:asyncio[\\/](?:base_events|runners)\.py$|(?:(?:fast)?mcp[\\/]server|uvicorn|starlette)[\\/])/;
+const LOOP_FILE = /[\\/]asyncio[\\/](?:base_events|runners)\.py$/;
 const AT_WORK_FILE = /[\\/](?:anyio|concurrent[\\/]futures)[\\/]|^<frozen importlib/;
 
 /**
@@ -42,7 +41,7 @@ export function threadStacks(context: ProbeContext, pid: number, threads: Printe
 
 /** The line that calls `mcp.run()` is own code too, but it only waits for requests. */
 function isInOwnCode(frames: StackFrame[]): boolean {
-  return frames.find(({ own, file }) => own || SERVING_FILE.test(file))?.own ?? false;
+  return frames.find(({ own, file }) => own || LOOP_FILE.test(file) || SERVER_FILE.test(file))?.own ?? false;
 }
 
 async function isWaiting(innermost: Location | undefined): Promise<boolean> {

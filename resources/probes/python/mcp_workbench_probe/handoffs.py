@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-from collections import defaultdict
 from collections.abc import Iterator
 
 from .frames import Frame, split_at_own
@@ -12,34 +11,36 @@ from .scope import Scope
 from .strands import Strand
 from .waits import Wait
 
-PASSIVE_KINDS = ("sleep", "event", "queue", "promise")
+_PASSIVE_KINDS = ("sleep", "event", "queue", "promise")
 _SIGNALS = ("set", "set_result", "put", "put_nowait", "notify", "notify_all", "send", "task_done")
 
 
 class Handoffs:
-    def __init__(self, waits: dict[Strand, Wait | None]) -> None:
-        self._signallers: dict[int, list[Strand]] = defaultdict(list)
-        for strand, wait in waits.items():
-            for target in {id(target): target for target in _will_signal(strand, wait)}.values():
-                if wait is None or wait.target is not target:
-                    self._signallers[id(target)].append(strand)
+    def __init__(self, strands: list[Strand]) -> None:
+        self._signallers: dict[int, Strand] = {}
+        for strand in strands:
+            for target in _will_signal(strand):
+                if strand.wait is None or strand.wait.target is not target:
+                    self._signallers.setdefault(id(target), strand)
 
-    def signallers(self, strand: Strand, wait: Wait | None) -> list[Strand]:
-        if wait is None or wait.target is None or wait.kind not in PASSIVE_KINDS:
+    def signallers(self, strand: Strand) -> list[Strand]:
+        if strand.wait is None or wait_kind(strand.wait.target) not in _PASSIVE_KINDS:
             return []
-        return [other for other in self._signallers.get(id(wait.target), ()) if other is not strand][:1]
+        signaller = self._signallers.get(id(strand.wait.target))
+        return [signaller] if signaller else []
 
 
 def is_between_rounds(frames: list[Frame], wait: Wait | None) -> bool:
     """It waits in a loop of its own, as heartbeats and queue workers do when all is well."""
     own, _ = split_at_own(frames)
-    return bool(own and own.site.loops and wait and wait.kind in (*PASSIVE_KINDS, "io"))
+    return bool(own and own.site.loops and wait and wait.kind in (*_PASSIVE_KINDS, "io"))
 
 
-def _will_signal(strand: Strand, wait: Wait | None) -> Iterator[object]:
+def _will_signal(strand: Strand) -> Iterator[object]:
     """Background work counts only on good evidence, or a heartbeat could be blamed for a lost signal."""
+    wait = strand.wait
     resting = is_between_rounds(strand.frames, wait)
-    in_trouble = strand.request_id is not None or wait is None or wait.kind not in PASSIVE_KINDS
+    in_trouble = strand.request_id is not None or wait is None or wait.kind not in _PASSIVE_KINDS
     for frame in strand.frames:
         if not frame.own:
             continue
@@ -47,14 +48,12 @@ def _will_signal(strand: Strand, wait: Wait | None) -> Iterator[object]:
         for receiver in _signalled(site.calls_ahead):
             root = _root_name(receiver)
             target = scope.value(receiver)
-            if root in site.stale_variables or wait_kind(target) not in PASSIVE_KINDS:
+            if root in site.stale_variables or wait_kind(target) not in _PASSIVE_KINDS:
                 continue
             if root in site.loop_variables:
                 yield target
                 yield from _jobs_behind(scope)
-            elif not resting and (
-                in_trouble or (root in frame.code.co_varnames + frame.code.co_freevars and root != "self")
-            ):
+            elif not resting and (in_trouble or _is_local(root, frame)):
                 yield target
 
 
@@ -84,3 +83,7 @@ def _root_name(node: ast.AST) -> str | None:
     while isinstance(node, (ast.Attribute, ast.Subscript)):
         node = node.value
     return node.id if isinstance(node, ast.Name) else None
+
+
+def _is_local(name: str | None, frame: Frame) -> bool:
+    return name != "self" and name in frame.code.co_varnames + frame.code.co_freevars

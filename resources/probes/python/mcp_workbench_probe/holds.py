@@ -1,4 +1,4 @@
-"""Finds the locks and semaphores that frames hold. Most locks do not know their owner, but the source does."""
+"""Finds the locks and semaphores that frames hold. Few locks know their owner, but the source does."""
 
 from __future__ import annotations
 

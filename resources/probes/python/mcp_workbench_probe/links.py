@@ -60,15 +60,11 @@ class Links:
         return Dependencies(list(dict.fromkeys(found)), pool, loops)
 
 
-def awaited_future(strand: Strand) -> object | None:
-    return field(strand.handle, "_fut_waiter") if strand.is_task else None
-
-
 def _targets(strand: Strand) -> list[object]:
     if strand.is_parked:
         return [awaited_by_loop(strand)]
     waiters = [f.locals.get("waiter") for f in strand.frames if f.runs("concurrent.", "wait", "as_completed")]
-    return [awaited_future(strand), *waited_objects(strand.frames), *waiters]
+    return [strand.future, *waited_objects(strand.frames), *waiters]
 
 
 def _listeners(future: object) -> Iterator[object]:

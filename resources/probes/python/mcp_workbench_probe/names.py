@@ -24,9 +24,10 @@ def name_of(node: ast.expr, scope: Scope) -> str:
 
 def name_of_wait(kind: str, target: object, scope: Scope) -> str | None:
     site = scope.site
+    call = site.calls[0] if site.calls else None
     if kind == "sleep":
         return None
-    command = _command_in(site.call) if kind == "child-process" and site.call else None
+    command = _command_in(call) if kind == "child-process" and call else None
     if command:
         return command
     for node in site.expressions if target is not None else ():
@@ -35,11 +36,11 @@ def name_of_wait(kind: str, target: object, scope: Scope) -> str | None:
             return name_of(node, scope)
     if site.entering:
         return ast.unparse(site.entering)
-    if site.call is None or kind == "child-process":
+    if call is None or kind == "child-process":
         return None
     # In `wait_for(reply, 5)` the future that the task waits on is wait_for's own.
-    wrapped = next((node for node in site.call.args[:1] if wait_kind(scope.value(node)) == kind), None)
-    return name_of(wrapped, scope) if wrapped else _name_of_call(site.call, kind)
+    wrapped = next((node for node in call.args[:1] if wait_kind(scope.value(node)) == kind), None)
+    return name_of(wrapped, scope) if wrapped else _name_of_call(call, kind)
 
 
 def _name_of_call(call: ast.Call, kind: str) -> str:

@@ -8,11 +8,13 @@ import os
 from typing import Any
 
 from .chains import Chain, build_chains
+from .event_loop import mark_event_loop
 from .frames import Frame
-from .links import awaited_future
+from .holds import find_holds
+from .idle import mark_idle
 from .ownership import own_origins
+from .pools import pools_held
 from .request_ids import find_request_id
-from .roles import mark_event_loop, mark_idle
 from .sampling import trace_threads
 from .shutdown import fatal_frames
 from .spinning import mark_spinning
@@ -43,12 +45,12 @@ def _stacks() -> list[dict[str, Any]]:
     if any(frame.own for frame in fatal):
         return [_stack_json("Traceback", "crashed", fatal)]
     for strand in strands:
-        strand.request_id = (
-            None if strand.is_parked and strand.is_main_thread else find_request_id(strand.frames)
-        )
-    waits = {strand: find_wait(strand.frames, awaited_future(strand)) for strand in strands}
-    mark_spinning(waits, process_share)
-    chains = build_chains(waits, futures)
+        if not (strand.is_parked and strand.is_main_thread):
+            strand.request_id = find_request_id(strand.frames)
+        strand.wait = find_wait(strand.frames, strand.future)
+        strand.holds = pools_held(strand.frames) + (find_holds(strand.frames) or [])
+    mark_spinning(strands, process_share)
+    chains = build_chains(strands, futures)
     mark_idle(chains)
     mark_event_loop(chains, strands)
     return [_chain_json(chain) for chain in chains if _is_worth_showing(chain)]
@@ -74,6 +76,15 @@ def _is_worth_showing(chain: Chain) -> bool:
     return not (chain.is_idle and chain.root.is_task) or any(frame.own for frame in chain.frames)
 
 
+def _name(chain: Chain) -> str:
+    request = chain.root.request_id
+    if request is None:
+        return chain.leaf.name
+    # The SDK gives every request's task the same name.
+    is_handler = chain.leaf is chain.root and chain.leaf.is_task
+    return f"Request {request}" if is_handler else f"{chain.leaf.name} for request {request}"
+
+
 def _activity(chain: Chain) -> str:
     if chain.is_idle:
         return "idle"
@@ -83,7 +94,7 @@ def _activity(chain: Chain) -> str:
 
 
 def _chain_json(chain: Chain) -> dict[str, Any]:
-    stack = _stack_json(chain.leaf.name, _activity(chain), chain.frames)
+    stack = _stack_json(_name(chain), _activity(chain), chain.frames)
     stack.update(
         on_event_loop=chain.on_event_loop,
         request_ids=chain.request_ids,

@@ -87,14 +87,13 @@ class Site:
         return header_nodes(self.statement) if self.statement else []
 
     @cached_property
-    def call(self) -> ast.Call | None:
-        """The call that is under way, as nearly as the position tells."""
+    def calls(self) -> list[ast.Call]:
+        """The call that is under way or, where the position does not tell, all that may be."""
         calls = [node for node in self.expressions if isinstance(node, ast.Call)]
         span = _span(self.code, self.offset)
-        ending_here = [
+        return [
             call for call in calls if span and (call.end_lineno, call.end_col_offset) == span[1::2]
-        ]
-        return next(iter(ending_here or calls), None)
+        ] or calls
 
     @cached_property
     def passed(self) -> list[ast.AST]:

@@ -5,26 +5,24 @@ from __future__ import annotations
 import ast
 
 from .frames import Frame
-from .links import awaited_future
 from .strands import Strand
-from .waits import Wait
 
 # Shares of one core. They are low because threads share the GIL, and the machine may be busy.
 _ANY_WORK = 0.01
 _BUSY = 0.25
 
 
-def mark_spinning(waits: dict[Strand, Wait | None], process_share: float) -> None:
-    running = [strand for strand in waits if strand.trace and not strand.is_parked]
+def mark_spinning(strands: list[Strand], process_share: float) -> None:
+    running = [strand for strand in strands if strand.trace and not strand.is_parked]
     explained = any(strand.trace.runs_bytecode for strand in running)
     for strand in running:
         share = strand.trace.cpu_share
-        if share is None and not explained and waits[strand] is None and any(f.own for f in strand.frames):
+        if share is None and not explained and strand.wait is None and any(f.own for f in strand.frames):
             share = process_share if process_share > _BUSY else 0
-        strand.is_spinning = _burns_cpu(strand, waits[strand], share or 0)
+        strand.is_spinning = _burns_cpu(strand, share or 0)
 
     blocked_loops = {id(strand.loop) for strand in running}
-    for strand in waits:
+    for strand in strands:
         if strand.is_task and id(strand.loop) not in blocked_loops and _only_yields(strand):
             strand.is_spinning = True
 
@@ -39,15 +37,15 @@ def mark_spinning(waits: dict[Strand, Wait | None], process_share: float) -> Non
             strand.frames[-1].own = True
 
 
-def _burns_cpu(strand: Strand, wait: Wait | None, share: float) -> bool:
-    if wait is None:
+def _burns_cpu(strand: Strand, share: float) -> bool:
+    if strand.wait is None:
         return strand.trace.runs_bytecode or share > _ANY_WORK
     return share > _BUSY
 
 
 def _only_yields(task: Strand) -> bool:
     """`await asyncio.sleep(0)` leaves a task ready to run again at once."""
-    return awaited_future(task) is None and bool(task.frames) and task.frames[-1].runs("asyncio.", "__sleep0")
+    return task.future is None and bool(task.frames) and task.frames[-1].runs("asyncio.", "__sleep0")
 
 
 def _endless_loop(strand: Strand) -> ast.AST | None:

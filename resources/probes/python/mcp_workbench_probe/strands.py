@@ -11,6 +11,7 @@ from types import AsyncGeneratorType, CoroutineType, GeneratorType
 from .frames import Frame
 from .objects import field
 from .sampling import PROCESS_ENTRY, ThreadTrace
+from .waits import Wait
 
 _FRAME_AND_AWAITED = {
     CoroutineType: ("cr_frame", "cr_await"),
@@ -40,6 +41,17 @@ class Strand:
         self.is_parked = False
         self.is_spinning = False
         self.request_id: int | str | None = None
+        self.wait: Wait | None = None
+        self.holds: list[Wait] = []
+
+    @property
+    def future(self) -> object | None:
+        """The one that a suspended task waits on."""
+        return field(self.handle, "_fut_waiter") if self.is_task else None
+
+    @property
+    def blocks_loop(self) -> bool:
+        return self.loop is not None and self.trace is not None and not self.is_parked
 
 
 def pending_futures() -> list[object]:

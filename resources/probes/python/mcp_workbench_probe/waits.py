@@ -108,7 +108,7 @@ def _native_wait(scope: Scope) -> Wait | None:
     if wait_kind(scope.value(subject)) in ("lock", "io"):
         return Wait(wait_kind(scope.value(subject)), target=scope.value(subject))
     # Functions that are passed count too, as in `to_thread(lock.acquire)`.
-    for node in (site.call.func, *site.call.args) if site.call else ():
+    for node in (part for call in site.calls for part in (call.func, *call.args)):
         if id(scope.value(node)) in _NATIVE_WAITS:
             return Wait(_NATIVE_WAITS[id(scope.value(node))])
         if isinstance(node, ast.Attribute) and node.attr in BLOCKING_METHODS:

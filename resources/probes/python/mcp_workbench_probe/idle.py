@@ -1,4 +1,4 @@
-"""Decides which chains block the event loop, and which only wait for work."""
+"""Decides which chains only wait for work, so that healthy background work is never blamed."""
 
 from __future__ import annotations
 
@@ -7,37 +7,7 @@ from collections import defaultdict
 from .chains import Chain
 from .frames import split_at_own
 from .handoffs import is_between_rounds
-from .strands import Strand
 from .waits import reads_stdin
-
-
-def mark_event_loop(chains: list[Chain], strands: list[Strand]) -> None:
-    tasks = [strand for strand in strands if strand.is_task]
-    serving = [task for task in tasks if any(frame.in_server_framework for frame in task.frames)]
-    serving_loops = {id(task.loop) for task in serving or [t for t in tasks if t.request_id is not None]}
-
-    def occupies_loop(strand: Strand, chain: Chain) -> bool:
-        if strand.trace is None:
-            return False
-        if serving_loops:
-            return id(strand.loop) in serving_loops and not strand.is_parked
-        # Without asyncio, a request on the main thread keeps the next from being read.
-        return strand.is_main_thread and bool(chain.request_ids)
-
-    for chain in chains:
-        chain.on_event_loop = not chain.is_idle and any(
-            occupies_loop(strand, chain) for strand in chain.strands
-        )
-
-    blockers = [chain for chain in chains if chain.on_event_loop]
-    if blockers and serving_loops:
-        # The other requests are wherever they happened to be when the loop stopped.
-        blocker = next((chain for chain in blockers if chain.request_ids), blockers[0])
-        for chain in chains:
-            if not chain.on_event_loop and id(chain.root.loop) in serving_loops:
-                blocker.request_ids += chain.request_ids
-                chain.request_ids = []
-        blocker.request_ids = list(dict.fromkeys(blocker.request_ids))
 
 
 def mark_idle(chains: list[Chain]) -> None:
@@ -65,7 +35,7 @@ def _waits_for_work(chain: Chain) -> bool:
         return not chain.leaf.is_spinning
     if _is_contending(chain):
         return False
-    if any(frame.in_server_framework for frame in called) or reads_stdin(chain.frames):
+    if any(f.in_server_framework or f.runs("trio.", "run") for f in called) or reads_stdin(chain.frames):
         return True
     if _is_foreground(
         chain
@@ -84,9 +54,8 @@ def _is_foreground(chain: Chain) -> bool:
 
 
 def _is_contending(chain: Chain) -> bool:
-    blocks_loop = chain.leaf.loop is not None and chain.leaf.trace is not None and not chain.leaf.is_parked
     wants_lock = chain.wait is not None and chain.wait.kind in ("lock", "semaphore", "thread-pool")
-    return chain.leaf.is_spinning or chain.in_cycle or wants_lock or blocks_loop
+    return chain.leaf.is_spinning or chain.in_cycle or wants_lock or chain.leaf.blocks_loop
 
 
 def _restfulness(chain: Chain) -> int:
