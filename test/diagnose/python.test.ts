@@ -95,6 +95,20 @@ describeWith('Python with mcp', 'a server on the Python SDK', (python) => {
     });
   });
 
+  test.concurrent('a held GIL is placed without signals, as on Windows', async () => {
+    const withoutSignals = [
+      'import faulthandler, os, runpy, site, sys',
+      'vars(faulthandler).pop("register", None)',
+      'site.main()',
+      'sys.path.insert(0, os.path.dirname(sys.argv[1]))',
+      'runpy.run_path(sys.argv[1], run_name="__main__")',
+    ].join('; ');
+    const command = [python, '-S', '-c', withoutSignals, fixture('loop.py')];
+    expect((await onlyFinding(command, calling('regex'))).location).toEqual(
+      place(fixture('loop.py'), 'regex', 'is_words'),
+    );
+  });
+
   test.concurrent('a hang behind Streamable HTTP is placed', async () => {
     const port = await freePort();
     const flags = [...calling('nested_tasks'), '--url', `http://127.0.0.1:${port}/mcp`];
