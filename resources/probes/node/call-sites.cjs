@@ -55,6 +55,7 @@ function callSitesOf(site) {
 }
 
 /**
+ * Uses nothing outside itself, since the sampler sends its text to other threads.
  * @param {NodeJS.CallSite} call
  * @returns {Frame}
  */
@@ -77,4 +78,9 @@ function printedFrames(error) {
   return typeof stack === 'string' ? (stack.match(/^ +at .*$/gm) ?? []).join('\n') : '';
 }
 
-module.exports = { captureSite, framesOf, printedFrames };
+/** @param {string} file */
+function toPath(file) {
+  return file.startsWith('file:') ? require('node:url').fileURLToPath(file) : file;
+}
+
+module.exports = { captureSite, framesOf, printedFrames, toFrame, toPath };

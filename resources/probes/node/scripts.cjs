@@ -1,9 +1,6 @@
-const { fileURLToPath } = require('node:url');
+const { toPath } = require('./call-sites.cjs');
 
 /** @import { Frame } from './types.js' */
-
-/** @param {string} file */
-const toPath = (file) => (file.startsWith('file:') ? fileURLToPath(file) : file);
 
 /**
  * Collects what a debugger is told about a thread's scripts. Only the debugger sees the source map of code
@@ -12,20 +9,22 @@ const toPath = (file) => (file.startsWith('file:') ? fileURLToPath(file) : file)
  */
 function watchScripts(debuggee) {
   /** @type {Map<string, string>} */
-  const urls = new Map();
+  const files = new Map();
   /** @type {Map<string, string>} */
   const inlineMaps = new Map();
   debuggee.on('Debugger.scriptParsed', ({ params: { scriptId, url, sourceMapURL } }) => {
-    urls.set(scriptId, url);
+    files.set(scriptId, toPath(url));
     if (sourceMapURL?.startsWith('data:')) inlineMaps.set(toPath(url), sourceMapURL);
   });
   return {
     /** @param {string} scriptId */
-    urlOf: (scriptId) => urls.get(scriptId) ?? '',
+    fileOf: (scriptId) => files.get(scriptId) ?? '',
+    /** @param {string} file */
+    idOf: (file) => [...files].findLast(([, known]) => known === toPath(file))?.[0],
     /** @param {Frame[][]} stacks */
     sourceMapsFor(stacks) {
-      const files = new Set(stacks.flat().map(({ file }) => toPath(file)));
-      return Object.fromEntries([...inlineMaps].filter(([file]) => files.has(file)));
+      const wanted = new Set(stacks.flat().map(({ file }) => toPath(file)));
+      return Object.fromEntries([...inlineMaps].filter(([file]) => wanted.has(file)));
     },
   };
 }

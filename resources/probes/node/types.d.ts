@@ -1,4 +1,7 @@
+import type { EventEmitter } from 'node:events';
+import type { Debugger } from 'node:inspector';
 import type { Trace } from '../../../main/diagnose/runtimes/node/reports.ts';
+import type { watchScripts } from './scripts.cjs';
 
 export type * from '../../../main/diagnose/runtimes/node/reports.ts';
 
@@ -6,6 +9,20 @@ export type * from '../../../main/diagnose/runtimes/node/reports.ts';
 export interface Observation {
   busy: boolean;
   trace: Trace | undefined;
+}
+
+/** A thread as the debugger sees it. */
+export interface Debuggee {
+  events: EventEmitter;
+  scripts: ReturnType<typeof watchScripts>;
+  post(method: string, params?: object): Promise<DebuggerReply>;
+}
+
+/** The fields that are read, from the replies to all methods. */
+interface DebuggerReply {
+  breakpointId?: string;
+  locations?: Debugger.BreakLocation[];
+  result?: { value?: unknown };
 }
 
 export interface Request {

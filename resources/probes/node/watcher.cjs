@@ -56,7 +56,10 @@ async function capture() {
   if (syncCall && !responsive) return { responsive, busy: false, syncCall, threads: [], sourceMaps: {} };
 
   let observation = responsive ? await whileWorking(observed) : undefined;
-  const { threads, sourceMapsFor } = await inspectThreads({ sampleMain: observation?.busy ?? true });
+  const { threads, sourceMapsFor } = await inspectThreads({
+    sampleMain: observation?.busy ?? true,
+    watcherFile: __filename,
+  });
   if (responsive) observation ??= await whileWorking(observed);
   const { busy = false, trace } = observation ?? {};
   const stacks = [...threads.flatMap(({ samples }) => samples), ...(trace?.stacks ?? [])];

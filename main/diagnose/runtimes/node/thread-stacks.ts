@@ -15,40 +15,30 @@ export function syncCallStack({ kind, name, stack }: SyncCall, locator: Locator)
 
 /** Where a thread stays: the deepest function that all of its samples share. */
 export function threadStack({ name, main, samples }: Thread, locator: Locator): ThreadStack | undefined {
-  const inOwnCode = samples.filter((frames) => frames.some((frame) => locator.locate(frame).own));
-  // A thread that rests, or runs a timer now and then, is caught as it enters Node's own code.
-  const resting = samples.filter((frames) => frames.every(({ file }) => file.startsWith('node:')));
-  const telling = inOwnCode.length > 0 ? inOwnCode : samples;
-  if (telling.length === 0 || (!main && resting.length > 0)) return undefined;
+  const running = samples
+    // Whether Node's own frames lie below a callback depends on what started it.
+    .map((frames) => frames.slice(0, frames.findLastIndex(isScript) + 1).filter(({ file }) => file))
+    .filter((frames) => frames.length > 0);
+  // A worker that runs a job now and then is not stuck.
+  if (running.length === 0 || (!main && running.length < samples.length / 2)) return undefined;
+  const inOwnCode = running.filter((frames) => frames.some((frame) => locator.locate(frame).own));
+  const telling = inOwnCode.length > 0 ? inOwnCode : running;
 
-  const shared = sharedFrames(telling).map((frame) => locator.locate(frame));
+  const shared = sharedFrames(telling);
   // Callbacks that schedule one another share no own frame.
-  const places = shared.some(({ own }) => own)
-    ? shared
-    : (telling[0] ?? []).map((frame) => locator.locate(frame));
-  const waits = telling.filter(([top]) => top && waitsOnAtomics(top, locator)).length > telling.length / 3;
-  return waits
-    ? {
-        name,
-        activity: 'blocked',
-        on_event_loop: main,
-        places,
-        waits_for: { kind: 'lock', name: 'Atomics.wait' },
-      }
-    : { name, activity: 'spinning', on_event_loop: main, places };
-}
-
-function waitsOnAtomics(frame: Frame, locator: Locator): boolean {
-  return /^[^{]*\bAtomics\.wait\(/.test(locator.textAt(frame));
+  const frames = shared.some((frame) => locator.locate(frame).own) ? shared : (telling[0] ?? []);
+  const stack = { name, on_event_loop: main, places: frames.map((frame) => locator.locate(frame)) };
+  const waiting = samples.filter(([top]) => top?.file === '' && top.name === 'wait');
+  return waiting.length > samples.length / 3
+    ? { ...stack, activity: 'blocked', waits_for: { kind: 'lock', name: 'Atomics.wait' } }
+    : { ...stack, activity: 'spinning' };
 }
 
 /** The frames common to all samples, counted from the outermost, each at the line seen most often. */
 function sharedFrames(samples: Frame[][]): Frame[] {
   const shared: Frame[] = [];
-  // Whether Node's own frames lie below a microtask depends on what started it.
-  const trimmed = samples.map((frames) => frames.slice(0, frames.findLastIndex(isOutsideNode) + 1));
   for (let depth = 1; ; depth++) {
-    const level = trimmed.flatMap((frames) => frames.at(-depth) ?? []);
+    const level = samples.flatMap((frames) => frames.at(-depth) ?? []);
     const [first] = level;
     if (!first || level.length < samples.length || !level.every((frame) => sameFunction(frame, first))) break;
     const votes = (frame: Frame): number => level.filter(({ line }) => line === frame.line).length;
@@ -57,6 +47,6 @@ function sharedFrames(samples: Frame[][]): Frame[] {
   return shared;
 }
 
-function isOutsideNode({ file }: Frame): boolean {
-  return !file.startsWith('node:');
+function isScript({ file }: Frame): boolean {
+  return file !== '' && !file.startsWith('node:');
 }

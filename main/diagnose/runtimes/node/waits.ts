@@ -13,41 +13,46 @@ const RECEIVER = /((?:[\w$#]+\.)*[\w$#]+)\.(?:acquire|lock|runExclusive|withLock
 const IO_MODULE = /^node:(net|_?tls|_?http|dns|fs|internal\/(deps\/undici|fs|streams|webstreams|dns))/;
 
 /** What a chain of promises waits for, as far as the modules and the words at its end tell. */
-export function describeWait({ leaf, inCycle }: Chain, places: Place[], locator: Locator): Wait {
-  const id = String(leaf.id);
-  const own = places.filter((place) => place.own);
-  const statement = own[0]?.statement ?? '';
+export function describeWait(chain: Chain, places: Place[], locator: Locator): Wait {
+  const wait = (chain.inCycle ? undefined : outsideWait(chain, places, locator)) ?? waitOnOwnState(places);
+  return wait.kind === 'sleep' ? wait : { ...wait, id: String(chain.leaf.id) };
+}
+
+/** A timer, a child, an event or the network. */
+function outsideWait({ leaf }: Chain, places: Place[], locator: Locator): Wait | undefined {
+  const statement = places.find(({ own }) => own)?.statement ?? '';
   const [maker] = leaf.frames;
-  const making = maker && leaf.kind === 'constructed' ? locator.textAt(maker) : '';
-  const files = [...leaf.frames, ...places.slice(0, own[0] && places.indexOf(own[0]))].map(
-    ({ file }) => file,
-  );
-  const madeIn = (module: RegExp): boolean => module.test(maker?.file ?? '');
+  const madeIn = (module: RegExp): boolean => leaf.frames.slice(0, 2).some(({ file }) => module.test(file));
 
-  if (!inCycle) {
-    if (madeIn(/^node:timers/) || TIMER_PROMISE.test(making)) return { kind: 'sleep' };
-    if (madeIn(/^node:child_process/) || CHILD_USE.test(statement)) {
-      return { kind: 'child-process', name: CHILD_COMMAND.exec(statement)?.slice(1).join(' ').trim(), id };
-    }
-    const event = EVENT_NAME.exec(statement)?.[1];
-    if (event || madeIn(/^node:events/)) return { kind: 'event', name: event && `'${event}'`, id };
-    if (madeIn(IO_MODULE) || (/\bfetch\(/.test(statement) && files.some((file) => IO_MODULE.test(file)))) {
-      return { kind: 'io', name: /\bfetch\(/.test(statement) ? 'fetch' : undefined, id };
-    }
+  const wrapsTimer = maker && leaf.kind === 'constructed' && TIMER_PROMISE.test(locator.textAt(maker));
+  if (wrapsTimer || madeIn(/^node:timers/)) return { kind: 'sleep' };
+  if (madeIn(/^node:child_process/) || CHILD_USE.test(statement)) {
+    return { kind: 'child-process', name: CHILD_COMMAND.exec(statement)?.slice(1).join(' ').trim() };
   }
+  const event = EVENT_NAME.exec(statement)?.[1];
+  if (event === 'data' || event === 'end') return { kind: 'io' };
+  if (event || maker?.file === 'node:events') return { kind: 'event', name: event && `'${event}'` };
+  if (!madeIn(IO_MODULE)) return undefined;
+  return { kind: 'io', name: /\bfetch\(/.test(statement) ? 'fetch' : undefined };
+}
 
-  const near = own.slice(0, 2);
-  const receiver = near.map((place) => RECEIVER.exec(place.statement)?.[1]).findLast(Boolean);
-  const words = [
-    receiver,
-    ...places.slice(0, own[0] ? places.indexOf(own[0]) + 1 : 0).map((place) => place.function),
-  ].join(' ');
-  if (/sem(aphore)?\b|semaphore|pool|permit|slot|limit/i.test(words))
-    return { kind: 'semaphore', name: receiver, id };
-  if (/mutex|(\b|_)lock|[a-z]Lock|acquire|exclusive/.test(words) || /Mutex|Exclusive/.test(words)) {
-    return { kind: 'lock', name: receiver, id };
+/** JavaScript has no locks of its own, so only its author's words tell one from any other promise. */
+function waitOnOwnState(places: Place[]): Wait {
+  const own = places.filter((place) => place.own);
+  const [innermost] = own;
+  const receiver = own
+    .slice(0, 2)
+    .map(({ statement }) => RECEIVER.exec(statement)?.[1])
+    .findLast(Boolean);
+  const inner = places.slice(0, innermost ? places.indexOf(innermost) + 1 : 0);
+  const words = [receiver, ...inner.map((place) => place.function)]
+    .join(' ')
+    .replace(/([a-z])([A-Z])/g, '$1 $2');
+  if (/\b(sem|semaphore|permits?|slots?|limiter)\b/i.test(words) || /pool/i.test(receiver ?? '')) {
+    return { kind: 'semaphore', name: receiver };
   }
-  return { kind: 'promise', name: AWAITED_NAME.exec(statement)?.[1], id };
+  if (/\b(mutex|lock|acquire|exclusive)\b/i.test(words)) return { kind: 'lock', name: receiver };
+  return { kind: 'promise', name: AWAITED_NAME.exec(innermost?.statement ?? '')?.[1] };
 }
 
 /** Whether own code is waiting to hear from a worker thread. */
