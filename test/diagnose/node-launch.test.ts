@@ -123,6 +123,6 @@ describe.concurrent('compiled code', () => {
     cpSync(typed, source);
     const bundled = await bundle(root, source, { target: 'es2016', sourcemap: 'inline' });
     const finding = await onlyError([node, bundled], ['--tool', 'reserve']);
-    expect(finding.location).toMatchObject({ file: source, line: placeIn(source, '(reserved)', '').line });
+    expect(finding.location).toEqual(placeIn(source, '(reserved)', 'reserveSeat'));
   });
 });

@@ -49,7 +49,7 @@ describe.concurrent('a promise that never settles', () => {
 
   test('after more promises than the first run traces', async () => {
     const flags = ['--tool', 'late', '--concurrent', '1'];
-    const finding = await onlyError(command, [...flags, '--grace-period', '5s']);
+    const finding = await onlyError(command, [...flags, '--hang-threshold', '2s']);
     expect(finding.location).toEqual(placeIn(file, '(flushed)', 'late handler'));
     await expectSound(command, flags);
   });

@@ -23,7 +23,7 @@ function install() {
   const state = createSharedState();
 
   const watcher = new Worker(join(__dirname, 'watcher.cjs'), {
-    workerData: { directory, buffer: state.buffer },
+    workerData: { directory, buffer: state.buffer, traceEverything },
     // None of the server's own preloads, and no pipe to its stdout.
     env: {},
     execArgv: [],

@@ -1,9 +1,11 @@
 const { once } = require('node:events');
+const { dirname } = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { toFrame } = require('./call-sites.cjs');
+const { toFrame, toPath } = require('./call-sites.cjs');
 const { whileWorking, within } = require('./waiting.cjs');
 
 /** @import { Debuggee, Frame } from './types.js' */
+/** @typedef {Frame & { async?: boolean }} SampledFrame */
 
 const SAMPLES = 12;
 const SAMPLE_GAP_MS = 2;
@@ -16,7 +18,7 @@ const RETURN_MS = 150;
 const CURRENT_STACK = `(() => {
   const { prepareStackTrace, stackTraceLimit } = Error;
   Error.stackTraceLimit = 200;
-  Error.prepareStackTrace = (_, calls) => calls.filter((call) => !call.isAsync()).map(${toFrame});
+  Error.prepareStackTrace = (_, calls) => calls.map((call) => ({ ...(${toFrame})(call), async: call.isAsync() }));
   const { stack } = new Error();
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
   return stack.slice(2);
@@ -28,22 +30,39 @@ const CURRENT_STACK = `(() => {
  * @returns {Promise<Frame[][]>}
  */
 async function sampleThread(thread) {
-  /** @type {Frame[][]} */
+  /** @type {SampledFrame[][]} */
   const samples = [];
   while (samples.length < SAMPLES) {
     const params = { expression: CURRENT_STACK, returnByValue: true, silent: true };
     const frames = (await whileWorking(thread.post('Runtime.evaluate', params)))?.result?.value;
     if (!Array.isArray(frames)) return samples;
-    samples.push(frames);
+    samples.push(withoutNoise(frames));
     await sleep(SAMPLE_GAP_MS);
   }
-  const inCode = samples.findLast((frames) => frames.some(isScript));
-  if (inCode) return [...samples, ...(await callersOfHelpers(thread, inCode))];
-  return samples.every(isBetweenMicrotasks) ? nextMicrotask(thread) : samples;
+  const inCode = samples.filter((frames) => frames.some(isScript));
+  const last = inCode.at(-1);
+  if (!last) return samples.every(isBetweenMicrotasks) ? nextMicrotask(thread) : samples;
+  // An async function that only ever resumes is caught at its entry, which says nothing of the line.
+  const stop = inCode.every(isAtEntry) && last[0] && (await nextStop(thread, last[0], () => true));
+  if (stop) return [stop];
+  return [...samples, ...(await callersOfHelpers(thread, last))];
+}
+
+/**
+ * The functions that await the running one show which loop it is part of. With none running, they mislead.
+ * @param {SampledFrame[]} frames
+ */
+function withoutNoise(frames) {
+  const kept = frames.filter(({ file }) => dirname(toPath(file)) !== __dirname);
+  return kept.some((frame) => isScript(frame) && !frame.async) ? kept : kept.filter(({ async }) => !async);
 }
 
 /** @param {Frame} frame */
 const isScript = ({ file }) => file !== '' && !file.startsWith('node:');
+
+/** @param {SampledFrame[]} frames */
+const isAtEntry = ([top, ...callers]) =>
+  top?.line === top?.start?.line && !callers.some((frame) => isScript(frame) && !frame.async);
 
 /** @param {Frame[]} frames */
 const isBetweenMicrotasks = (frames) => frames.at(-1)?.file === 'node:internal/process/task_queues';
@@ -52,33 +71,36 @@ const isBetweenMicrotasks = (frames) => frames.at(-1)?.file === 'node:internal/p
  * A helper that takes nearly all of a loop's time is in every sample. If it is seen to return, its callers
  * alone make a sample too.
  * @param {Debuggee} thread
- * @param {Frame[]} sample
+ * @param {SampledFrame[]} sample
  */
 async function callersOfHelpers(thread, sample) {
   const frames = sample.filter(({ file }) => file);
+  const running = frames.filter(({ async }) => !async);
   const samples = [];
-  for (const [depth, frame] of frames.slice(0, MAX_HELPERS).entries()) {
+  for (const [depth, frame] of running.slice(0, MAX_HELPERS).entries()) {
     // A return at another depth is one of recursion, or of a call from somewhere else.
-    if ((await nextReturn(thread, frame))?.length !== frames.length - depth) break;
+    const returning = await nextStop(thread, frame, ({ type }) => type === 'return');
+    if (returning?.length !== running.length - depth) break;
     samples.push(frames.slice(depth + 1));
   }
   return samples;
 }
 
 /**
- * The stack as the function of a frame next returns, if it does so soon.
+ * The stack as the function of a frame next reaches one of the chosen places, if it does so soon.
  * @param {Debuggee} thread
  * @param {Frame} frame
+ * @param {(place: import('node:inspector').Debugger.BreakLocation) => boolean} choose
  */
-async function nextReturn(thread, { file, line, column }) {
+async function nextStop(thread, { file, line, column }, choose) {
   const start = { scriptId: thread.scripts.idOf(file), lineNumber: line - 1, columnNumber: column - 1 };
   const places = await whileWorking(
     thread.post('Debugger.getPossibleBreakpoints', { start, restrictToFunction: true }),
   );
-  const returns = places?.locations?.filter(({ type }) => type === 'return') ?? [];
+  const chosen = places?.locations?.filter(choose) ?? [];
   const paused = nextPause(thread);
   const breakpoints = await whileWorking(
-    Promise.all(returns.map((location) => thread.post('Debugger.setBreakpoint', { location }))),
+    Promise.all(chosen.map((location) => thread.post('Debugger.setBreakpoint', { location }))),
   );
   const frames = await within(RETURN_MS, paused);
   for (const { breakpointId } of breakpoints ?? [])

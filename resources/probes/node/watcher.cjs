@@ -43,11 +43,13 @@ async function capture() {
   let responsive = false;
   const response = fromMainThread('responsive').then(() => {
     responsive = true;
+    return true;
   });
   const observed = fromMainThread('observed');
   const callBefore = state.currentCall();
   parentPort?.postMessage('observe');
-  await within(RESPONSE_MS, response);
+  // A full trace slows the server, which may still be on its way to where it hangs.
+  await (workerData.traceEverything ? whileWorking(response) : within(RESPONSE_MS, response));
 
   const callAfter = state.currentCall();
   // One child after another holds the loop as surely as one that never ends. Quick file calls are a spin.

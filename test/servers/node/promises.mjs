@@ -142,7 +142,7 @@ server.registerTool('child', {}, async () => {
 });
 
 server.registerTool('late', {}, async () => {
-  for (let row = 0; row < 20_000; row++) await row;
+  for (let row = 0; row < 12_000; row++) await row;
   await new Promise((flushed) => sound && flushed());
   return done;
 });

@@ -4,7 +4,7 @@ import { packagePath } from '../../../package-path.ts';
 import { isBundledDependency, isOwnFile } from './ownership.ts';
 import type { Frame, Position } from './reports.ts';
 import { loadSourceMap, type SourceMap, toPath } from './source-maps.ts';
-import { declaredName, handlerName, readSource, returnLine, statementAt } from './source-text.ts';
+import { declaredName, enclosingName, readSource, returnLine, statementAt } from './source-text.ts';
 
 /** What compilers add to run an async function where there are none. */
 const COMPILER_HELPER = /^(__awaiter|__async|__generator|_?asyncToGenerator|asyncGeneratorStep)$/;
@@ -96,7 +96,7 @@ export class Locator {
 
 function ownPlace(file: string, lines: string[], position: Position, name: string, { start }: Frame): Place {
   const atTopLevel = start?.line === 1 && start.column === 1;
-  const unnamed = atTopLevel ? '<module>' : (handlerName(lines, position.line) ?? '<anonymous>');
+  const unnamed = atTopLevel ? '<module>' : (enclosingName(lines, position.line) ?? '<anonymous>');
   // V8 makes up a name such as `server.tool.description` for a function that has none.
   const named = name !== '' && !/^(?!(module\.)?exports\.|this\.)\w+\./.test(name);
   return {

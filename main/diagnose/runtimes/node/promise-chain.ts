@@ -61,10 +61,15 @@ export function logicalStack({ nodes, leaf }: Chain, locator: Locator): Place[] 
         if (anchor.kind !== 'await' || (joint === 0 && node.kind === 'constructed'))
           frames.splice(-1, 1, caller);
         frames.push(...node.frames.slice(0, joint).reverse());
+      } else if (!caller && anchor.kind === 'then' && anchor.parent === node.id && anchor.run === node.run) {
+        // In a compiled async function, a helper calls `then` on what the function has just yielded.
+        const helper = anchor.frames[1];
+        const depth = node.frames.findIndex((frame) => helper && sameFunction(frame, helper));
+        frames.push(...node.frames.slice(0, Math.max(depth, 0)).reverse());
       } else if (!caller && nodes.slice(Math.max(index - 2, 0), index).some(({ id }) => id === node.run)) {
         // A `then` callback made it, so its whole stack is new.
         frames.push(...node.frames.toReversed());
-      } else if (skip > 0) {
+      } else if (skip > 0 || previous?.kind === 'constructed') {
         frames.push(top);
       } else {
         return;

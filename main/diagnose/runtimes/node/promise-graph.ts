@@ -78,7 +78,7 @@ interface Site {
 function describeSite(stack: Frame[]): Site {
   const [top] = stack;
   const positions = stack.map(({ file, name, line, column }) => (file ? `${file}:${line}:${column}` : name));
-  const keys = [0, 1, 2, 3].map((skip) => positions.slice(skip, skip + KEY_DEPTH).join());
+  const keys = [0, 1, 2, 3, 4].map((skip) => positions.slice(skip, skip + KEY_DEPTH).join());
   const callKey = `${top?.file}@${top?.start?.line}:${top?.start?.column},${keys[1]}`;
   return { top, frames: stack.filter(({ file }) => file), keys, callKey };
 }
@@ -109,7 +109,10 @@ function linkByStack(nodes: PromiseNode[], siteOf: (index: number) => Site): voi
       if (owner) link(owner, node);
     } else if (node.kind === 'then') {
       // In an executor, or one call below it, as in an async function that was compiled to `then` calls.
-      const executor = [latest(keys[2]), latest(keys[3])].find((owner) => owner?.kind === 'constructed');
+      const depths = node.frames[0]?.name === 'asyncGeneratorStep' ? [4] : [2, 3];
+      const executor = depths
+        .map((depth) => latest(keys[depth]))
+        .find((owner) => owner?.kind === 'constructed');
       const owner = latest(keys[1])?.kind === 'combinator' ? latest(keys[1]) : executor;
       if (owner && !owner.ran && (owner.run === node.run || node.turns > 0)) link(owner, node);
     } else if (node.kind === 'async-call') {

@@ -9,8 +9,10 @@ const MAX_LINE_LENGTH = 400;
 const DECLARED_NAME =
   /^(?:(?:export|default|public|private|protected|static|async|function)\b[\s*]*)*(#?[\w$]+)\s*[(<]/;
 const ASSIGNED_NAME = /(#?[\w$]+)\s*(?::[^=]+)?=\s*$/;
+const FUNCTION_HEAD =
+  /\bfunction[\s*]+([\w$]+)|^(?:export )?const ([\w$]+) = (?:async )?\(.*=>|^(?:(?:private|public|static|async) )*(?!(?:if|for|while|switch|catch|async)\b)(#?[\w$]+)\([^()'"`]*\)[^(=]*\{$/;
 const REGISTRATION =
-  /\b(?:registerTool|tool|addTool|registerResource|registerPrompt|setRequestHandler|on|once|get|post|all)\(\s*(?:\{\s*name:\s*)?(?:(['"`])([^'"`]{1,60})\1|(\w+)Schema\b)/;
+  /\b(?:registerTool|tool|addTool|registerResource|registerPrompt|setRequestHandler|on|once)\(\s*(?:\{\s*name:\s*)?(?:(['"`])([^'"`]{1,60})\1|(\w+)Schema\b)/;
 
 export function readSource(file: string): string | undefined {
   try {
@@ -38,8 +40,8 @@ export function declaredName(lines: string[], { line, column }: Position): strin
   return ASSIGNED_NAME.exec(text.slice(0, column - 1).slice(-MAX_LINE_LENGTH))?.[1];
 }
 
-/** Names an anonymous function after the tool, request or event that the code around a line handles. */
-export function handlerName(lines: string[], line: number): string | undefined {
+/** Names an anonymous function after the function that it is in, or the tool, request or event that it handles. */
+export function enclosingName(lines: string[], line: number): string | undefined {
   let depth = Number.POSITIVE_INFINITY;
   for (let index = line - 1; index >= 0 && depth > 0; index--) {
     const text = lines[index] ?? '';
@@ -48,8 +50,11 @@ export function handlerName(lines: string[], line: number): string | undefined {
     depth = indentOf(text);
     const opening =
       text.trimEnd().endsWith('(') || text.trimEnd().endsWith('({') ? text + lines[index + 1] : text;
-    const match = text.length <= MAX_LINE_LENGTH && REGISTRATION.exec(opening);
-    if (match) return `${match[2] ?? match[3]} handler`;
+    if (text.length > MAX_LINE_LENGTH) return undefined;
+    const declared = FUNCTION_HEAD.exec(text.trim())?.slice(1).find(Boolean);
+    if (declared) return declared;
+    const registered = REGISTRATION.exec(opening);
+    if (registered) return `${registered[2] ?? registered[3]} handler`;
   }
   return undefined;
 }

@@ -17,7 +17,7 @@ export function syncCallStack({ kind, name, stack }: SyncCall, locator: Locator)
 export function threadStack({ name, main, samples }: Thread, locator: Locator): ThreadStack | undefined {
   const running = samples
     // Whether Node's own frames lie below a callback depends on what started it.
-    .map((frames) => frames.slice(0, frames.findLastIndex(isScript) + 1).filter(({ file }) => file))
+    .map((frames) => frames.filter(isScript))
     .filter((frames) => frames.length > 0);
   // A worker that runs a job now and then is not stuck.
   if (running.length === 0 || (!main && running.length < samples.length / 2)) return undefined;
@@ -41,7 +41,9 @@ function sharedFrames(samples: Frame[][]): Frame[] {
     const level = samples.flatMap((frames) => frames.at(-depth) ?? []);
     const [first] = level;
     if (!first || level.length < samples.length || !level.every((frame) => sameFunction(frame, first))) break;
-    const votes = (frame: Frame): number => level.filter(({ line }) => line === frame.line).length;
+    // A function is often caught at its entry, which is no part of its loop.
+    const votes = (frame: Frame): number =>
+      level.filter(({ line, start }) => line === frame.line && line !== start?.line).length;
     shared.unshift(level.toSorted((a, b) => votes(b) - votes(a) || a.line - b.line)[0] ?? first);
   }
   return shared;
