@@ -1,10 +1,12 @@
-"""A server with no SDK, which gives each call a thread. `report_fixed` is the sound twin of `report`."""
+"""A server with no SDK, which hands calls to a pool of two threads. `report_fixed` is the sound twin of `report`."""
 
 import json
 import os
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
+pool = ThreadPoolExecutor(2)
 output_lock, state_lock = threading.Lock(), threading.Lock()
 
 
@@ -38,8 +40,9 @@ def customised():
 TOOLS = {"report": report, "report_fixed": read_state, "forked": forked, "customised": customised}
 
 
-def call(request_id, name):
-    send(request_id, result={"content": [{"type": "text", "text": TOOLS[name]()}]})
+def call(request):
+    text = TOOLS[request["params"]["name"]]()
+    send(request["id"], result={"content": [{"type": "text", "text": text}]})
 
 
 def handle(request):
@@ -54,7 +57,7 @@ def handle(request):
     elif method == "tools/call" and params["name"] == "crash":
         params["arguments"]["missing"]  # stuck: crash
     elif method == "tools/call":
-        threading.Thread(target=call, args=(request["id"], params["name"]), daemon=True).start()
+        pool.submit(call, request)
     elif "id" in request:
         send(request["id"], error={"code": -32601, "message": "Method not found"})
 

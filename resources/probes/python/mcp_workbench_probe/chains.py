@@ -20,6 +20,7 @@ class Chain:
         self.frames = [frame for strand in strands for frame in strand.frames]
         self.holds = list({id(hold.target): hold for strand in strands for hold in strand.holds}.values())
         self.request_ids = [] if self.root.request_id is None else [self.root.request_id]
+        self.request_ids += self.root.queued_request_ids
         self.on_event_loop = False
         self.is_idle = False
         self.wait = None if self.leaf.is_spinning else self.leaf.wait

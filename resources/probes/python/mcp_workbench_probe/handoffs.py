@@ -5,8 +5,9 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+from .backlog import jobs_behind
 from .frames import Frame, split_at_own
-from .objects import field, fields, wait_kind
+from .objects import wait_kind
 from .scope import Scope
 from .strands import Strand
 from .waits import Wait
@@ -52,7 +53,7 @@ def _will_signal(strand: Strand) -> Iterator[object]:
                 continue
             if root in site.loop_variables:
                 yield target
-                yield from _jobs_behind(scope)
+                yield from jobs_behind(frame)
             elif not resting and (in_trouble or _is_local(root, frame)):
                 yield target
 
@@ -63,20 +64,6 @@ def _signalled(calls: list[ast.Call]) -> Iterator[ast.expr]:
         for node in (call.func, *call.args[:1]):
             if isinstance(node, ast.Attribute) and node.attr in _SIGNALS:
                 yield node.value
-
-
-def _jobs_behind(scope: Scope) -> Iterator[object]:
-    """The parts of the jobs still in the queue from which a worker took its current one."""
-    for node in scope.site.passed:
-        queue = scope.value(node.value) if isinstance(node, ast.Attribute) and node.attr == "get" else None
-        if wait_kind(queue) == "queue":
-            for job in list(field(queue, "_queue") or field(queue, "queue") or ()):
-                yield job
-                yield from (
-                    job
-                    if type(job) in (tuple, list)
-                    else (job if type(job) is dict else fields(job)).values()
-                )
 
 
 def _root_name(node: ast.AST) -> str | None:

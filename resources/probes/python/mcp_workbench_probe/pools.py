@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import gc
-
+from .backlog import items_in
 from .frames import Frame
 from .objects import field
 from .strands import Strand
@@ -32,11 +31,9 @@ class Pools:
         if id(queue) in self._queues:
             return
         self._queues.add(id(queue))
-        # A SimpleQueue shows its items to the garbage collector alone.
-        for referent in gc.get_referents(queue):
-            for item in list(referent) if type(referent) is list else [referent]:
-                if field(item, "future") is not None:
-                    self.queued[id(field(item, "future"))] = Wait("thread-pool", target=queue)
+        for item in items_in(queue):
+            if field(item, "future") is not None:
+                self.queued[id(field(item, "future"))] = Wait("thread-pool", target=queue)
 
 
 def pools_held(frames: list[Frame]) -> list[Wait]:

@@ -14,7 +14,7 @@ from .holds import find_holds
 from .idle import mark_idle
 from .ownership import own_origins
 from .pools import pools_held
-from .request_ids import find_request_id
+from .request_ids import find_queued_request_ids, find_request_id, find_sdk_request_id
 from .sampling import trace_threads
 from .shutdown import fatal_frames
 from .spinning import mark_spinning
@@ -44,9 +44,8 @@ def _stacks() -> list[dict[str, Any]]:
     _mark_own(strands, fatal)
     if any(frame.own for frame in fatal):
         return [_stack_json("Traceback", "crashed", fatal)]
+    _mark_requests(strands)
     for strand in strands:
-        if not (strand.is_parked and strand.is_main_thread):
-            strand.request_id = find_request_id(strand.frames)
         strand.wait = find_wait(strand.frames, strand.future)
         strand.holds = pools_held(strand.frames) + (find_holds(strand.frames) or [])
     mark_spinning(strands, process_share)
@@ -64,6 +63,18 @@ def _mark_own(strands: list[Strand], fatal: list[Frame]) -> None:
     for frames in (fatal, *(strand.frames for strand in strands)):
         for frame in frames:
             frame.own = frame.origin in origins
+
+
+def _mark_requests(strands: list[Strand]) -> None:
+    workers = [strand for strand in strands if not (strand.is_parked and strand.is_main_thread)]
+    if any(frame.module.startswith("mcp.server.") for strand in strands for frame in strand.frames):
+        for strand in workers:
+            strand.request_id = find_sdk_request_id(strand.frames)
+        return
+    for strand in workers:
+        strand.request_id = find_request_id(strand.frames)
+        if strand.request_id is not None:
+            strand.queued_request_ids = find_queued_request_ids(strand.frames) or []
 
 
 def _is_handler(strand: Strand) -> bool:

@@ -41,6 +41,7 @@ class Strand:
         self.is_parked = False
         self.is_spinning = False
         self.request_id: int | str | None = None
+        self.queued_request_ids: list[int | str] = []
         self.wait: Wait | None = None
         self.holds: list[Wait] = []
 
