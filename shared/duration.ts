@@ -3,11 +3,16 @@ import { WorkbenchError } from './errors.ts';
 
 const PART = /\s*(\d+(?:\.\d+)?|\.\d+)\s*([a-zµ]+)\s*/gi;
 
-/** Milliseconds in `500ms`, `2s` or `1m 30s`. A bare number is refused, since its unit would be a guess. */
-export function parseDuration(text: string, setting: string): number {
+/** Milliseconds in `500ms`, `2s` or `1m 30s`. A bare number has none, since its unit would be a guess. */
+export function durationMs(text: string): number | undefined {
   const parts = [...text.matchAll(PART)].map(([, amount, unit]) => parse(`${amount}${unit}`));
   const whole = parts.length > 0 && text.replace(PART, '') === '' && !parts.includes(null);
-  if (whole || text === '0') return parts.reduce<number>((sum, ms) => sum + (ms ?? 0), 0);
+  return whole || text === '0' ? parts.reduce<number>((sum, ms) => sum + (ms ?? 0), 0) : undefined;
+}
+
+export function parseDuration(text: string, setting: string): number {
+  const ms = durationMs(text);
+  if (ms !== undefined) return ms;
   throw new WorkbenchError({
     code: 'bad-usage',
     message: `${setting} is "${text}", which is not a duration.`,

@@ -11,6 +11,16 @@ export const findingKindSchema = z.enum([
   'call-failed',
   'stdout-noise',
   'dies-on-discover',
+  'stall',
+  'generator-saturated',
+  'calls-missed',
+  'invalid-arguments',
+  'output-schema-mismatch',
+  'memory-leak',
+  'handle-leak',
+  'nondeterministic',
+  'bad-input-accepted',
+  'version-unsupported',
 ]);
 
 export const sourceExcerptSchema = z.object({

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { MAX_CONCURRENT, MAX_WAIT_MS, PROBE_DEFAULTS } from './defaults.ts';
 import type { RunResult } from './run-result.ts';
 import { type Target, targetSchema } from './target.ts';
+import type { ThresholdsInput } from './thresholds.ts';
 import type { Frame } from './timeline.ts';
 
 export const probeRequestSchema = z.strictObject({
@@ -16,10 +17,20 @@ export const probeRequestSchema = z.strictObject({
 export type ProbeRequest = z.infer<typeof probeRequestSchema>;
 export type ProbeRequestInput = z.input<typeof probeRequestSchema>;
 
+/** A config file's tables as they were written, but for `[server]`, which has become a target. */
+export interface LoadRequest {
+  target: Target;
+  scenario: { type: string } & Record<string, unknown>;
+  thresholds?: ThresholdsInput;
+  /** Check arguments and results against the tools' schemas. */
+  strict?: boolean;
+}
+
 export interface Tool {
   name: string;
   description?: string;
   inputSchema?: Record<string, unknown>;
+  outputSchema?: Record<string, unknown>;
   annotations?: Record<string, unknown>;
 }
 
@@ -34,11 +45,13 @@ export interface RunIdentity {
   startedAt: string;
   /** Where to keep all of the server's stderr. */
   stderrFile?: string;
+  /** Also copy it to our own stderr. */
+  teeStderr?: boolean;
 }
 
 /** Requests, events and results are plain JSON, so a job can run in another process. */
 export interface Jobs {
-  'deadlock-probe': { request: ProbeRequest & { run: RunIdentity }; event: Frame; result: RunResult };
+  load: { request: LoadRequest & { run: RunIdentity }; event: Frame; result: RunResult };
   'list-tools': { request: Target; event: never; result: ToolListing };
 }
 

@@ -1,4 +1,4 @@
-import type { ProbeRequest } from './jobs.ts';
+import type { LoadRequest, ProbeRequest } from './jobs.ts';
 import type { RunResult } from './run-result.ts';
 import type { Frame } from './timeline.ts';
 
@@ -19,7 +19,7 @@ export interface RunSummary {
 
 export interface StoredRun extends RunSummary {
   /** As given, with each secret replaced by `[redacted]`. */
-  request: ProbeRequest;
+  request: ProbeRequest | LoadRequest;
   frames: Frame[];
   result?: RunResult;
 }

@@ -23,3 +23,7 @@ export const targetSchema = z
 
 export type Target = z.infer<typeof targetSchema>;
 export type TargetInput = z.input<typeof targetSchema>;
+
+export function transportOf({ transport, url }: Target): NonNullable<Target['transport']> {
+  return transport ?? (url ? 'http' : 'stdio');
+}

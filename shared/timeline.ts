@@ -1,4 +1,4 @@
-import type { ErrorCategory } from './run-result.ts';
+import type { ErrorCategory, SeriesPoint, Totals } from './metrics.ts';
 
 /** What happened during a run. Every time is in milliseconds since the run began. */
 
@@ -45,8 +45,13 @@ export interface ResourceSample {
 export interface Frame {
   at_ms: number;
   phase: Phase;
+  /** A load keeps only its stuck calls and its first failures. */
   calls: CallRecord[];
   pings: PingRecord[];
   stderr: StderrLine[];
   resources: ResourceSample[];
+  /** The interval that has just ended, if one has. */
+  point?: SeriesPoint;
+  /** The calls that have ended so far, and how many have not. Absent before the first call. */
+  totals?: Totals & { in_flight: number };
 }

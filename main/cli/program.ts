@@ -3,6 +3,8 @@ import { PROBE_DEFAULTS, STARTUP_TIMEOUT_MS } from '../../shared/defaults.ts';
 import { PRODUCT_NAME, PRODUCT_VERSION } from '../../shared/package.ts';
 import { PROTOCOL_CHOICES, TRANSPORTS } from '../../shared/protocol.ts';
 import { REPORT_FORMATS } from '../../shared/runs.ts';
+import { declareCompareCommands } from './declare-compare.ts';
+import { declareLoadCommands } from './declare-load.ts';
 import { collect, wholeNumber } from './flag-values.ts';
 
 const FIRST_STEPS = `
@@ -56,6 +58,9 @@ export function buildProgram(signal: AbortSignal): Command {
     .action(async (flags) =>
       exitWith(await (await import('./deadlock-probe.ts')).runDeadlockProbe(flags, signal)),
     );
+
+  declareLoadCommands(program, signal);
+  declareCompareCommands(program, signal);
 
   program
     .command('ui')

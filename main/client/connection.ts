@@ -23,6 +23,9 @@ export interface ReplyHandler {
   onProgress?(): void;
 }
 
+/** Probes find a request by its id among a handler's variables, where a small number could be anything. */
+export const FIRST_ID = 1_001;
+
 const STARTS_LIKE_JSON = /^\s*[{[]/;
 
 /** Matches replies to requests, answers the server's own requests, and keeps what fits neither. */
@@ -32,7 +35,7 @@ export class Connection implements Receiver {
   /** Sent with our replies and notifications. */
   headers: MessageHeaders = [];
   readonly #pending = new Map<unknown, ReplyHandler>();
-  #nextId = 1;
+  #nextId = FIRST_ID;
   #closedBy: RequestFailure | undefined;
 
   constructor(open: OpenTransport) {

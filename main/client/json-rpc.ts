@@ -1,4 +1,4 @@
-import type { ErrorCategory } from '../../shared/run-result.ts';
+import type { ErrorCategory } from '../../shared/metrics.ts';
 
 export type JsonObject = Record<string, unknown>;
 

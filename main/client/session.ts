@@ -17,6 +17,7 @@ const toolsPageSchema = z.object({
       name: z.string(),
       description: z.string().optional().catch(undefined),
       inputSchema: optionalObject,
+      outputSchema: optionalObject,
       annotations: optionalObject,
     }),
   ),

@@ -1,5 +1,5 @@
 import type { RunResult } from '../../shared/run-result.ts';
-import type { Target } from '../../shared/target.ts';
+import { type Target, transportOf } from '../../shared/target.ts';
 import type { Greeting } from '../client/handshake.ts';
 import { redactUrl } from '../redaction/redact-url.ts';
 import type { Redactor } from '../redaction/redactor.ts';
@@ -7,10 +7,11 @@ import type { Redactor } from '../redaction/redactor.ts';
 const NAME_CHARS = 100;
 
 export function describeServer(
-  { command, url = '' }: Target,
+  target: Target,
   redactor: Redactor,
   { greeting, pid }: { greeting?: Greeting; pid?: number } = {},
 ): RunResult['server'] {
+  const { command, url = '' } = target;
   const [program = '', ...args] = (command ?? [redactUrl(url)]).map((word) => redactor.code(word));
   const { name, version } = greeting?.serverInfo ?? {};
   return {
@@ -18,6 +19,7 @@ export function describeServer(
     args,
     pid,
     protocol_version: greeting?.version,
+    transport: transportOf(target),
     name: name && redactor.excerpt(name, NAME_CHARS),
     version: version && redactor.excerpt(version, NAME_CHARS),
   };

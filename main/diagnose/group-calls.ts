@@ -5,6 +5,7 @@ import type { Stall } from './stall.ts';
 export interface StuckCall {
   index: number;
   requestId: number;
+  tool?: string;
 }
 
 /** The calls that one cause holds up. */

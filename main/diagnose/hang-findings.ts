@@ -15,11 +15,10 @@ export interface Hang {
   stall: Stall;
   /** Empty for a hang at start-up. */
   calls: readonly StuckCall[];
-  tool?: string;
 }
 
 /** One finding for each place at which calls are stuck. */
-export function hangFindings({ stall, calls, tool }: Hang, redactor: Redactor): Promise<Finding[]> {
+export function hangFindings({ stall, calls }: Hang, redactor: Redactor): Promise<Finding[]> {
   const graph = new StackGraph(stall.stacks);
   return Promise.all(
     groupCalls(calls, graph, stall).map(async (group): Promise<Finding> => {
@@ -28,7 +27,7 @@ export function hangFindings({ stall, calls, tool }: Hang, redactor: Redactor): 
       return {
         kind,
         severity: 'error',
-        tool,
+        tool: group.calls[0]?.tool,
         summary: summarize(kind, group, graph, stall),
         hint: hangHint(kind, group, graph, stall),
         location,

@@ -3,8 +3,10 @@ import pidusage from 'pidusage';
 import type { ProcessTree } from '../client/process/process-tree.ts';
 
 const SAMPLE_MS = 100;
-const REFRESH_TREE_MS = 1_000;
-const RECENT_MS = 60_000;
+/** Listing the tree starts a program, which delays calls by milliseconds. So it is done less as the server ages. */
+const REFRESH_TREE_MS = { first: 300, most: 10_000 };
+const SAMPLES_PER_GLANCE = 3;
+const RECENT_SAMPLES = 600;
 const BYTES_PER_MB = 1024 * 1024;
 
 /** Well above an idle runtime's timers, and below what a spinning thread gets on a crowded machine. */
@@ -25,56 +27,44 @@ export function cpuPctBetween(from: Usage, to: Usage): number {
 /** Samples the CPU time and memory of a process tree until it is stopped. */
 export class ResourceMonitor {
   readonly #tree: ProcessTree;
-  readonly #onSample: (usage: Usage, previous: Usage) => void;
   readonly #stopped = new AbortController();
   readonly #cpuMsByPid = new Map<number, number>();
   readonly #first: Usage = { at: performance.now(), cpuMs: 0, rssMb: 0 };
-  #recent: Usage[] = [];
-  #peakRssMb = 0;
+  readonly #recent: Usage[] = [];
 
-  constructor(tree: ProcessTree, onSample: (usage: Usage, previous: Usage) => void) {
+  constructor(tree: ProcessTree) {
     this.#tree = tree;
-    this.#onSample = onSample;
     this.#run().catch(() => {});
   }
 
-  get #latest(): Usage {
+  get latest(): Usage {
     return this.#recent.at(-1) ?? this.#first;
   }
 
   /** The mean over at least that span, or nothing if it has not been watched for so long. */
   cpuPct(from: number, to = Number.POSITIVE_INFINITY): number | undefined {
-    const last = this.#recent.find(({ at }) => at >= to) ?? this.#latest;
+    const last = this.#recent.find(({ at }) => at >= to) ?? this.latest;
     const first = this.#recent.findLast(({ at }) => at <= from && at < last.at);
     return first && cpuPctBetween(first, last);
   }
 
   /** Resolves once the tree has done next to nothing for `ms`. */
   async untilIdle(ms: number): Promise<void> {
-    const isIdle = (): boolean => (this.cpuPct(this.#latest.at - ms) ?? 100) < BUSY_CPU_PCT;
+    const isIdle = (): boolean => (this.cpuPct(this.latest.at - ms) ?? 100) < BUSY_CPU_PCT;
     const since = performance.now();
     do {
-      if (this.#stopped.signal.aborted) return;
+      if (this.stopped) return;
       await sleep(SAMPLE_MS / 2, undefined, { ref: false });
       // A launcher sits idle while a child that we have not seen yet does the work.
       if (isIdle()) await this.#tree.refresh().then(() => this.sample());
     } while (performance.now() - since < ms || !isIdle());
   }
 
-  summary(): { peak_rss_mb: number; final_rss_mb: number; avg_cpu_pct: number } {
-    const round = (value: number): number => Number(value.toFixed(1));
-    return {
-      peak_rss_mb: round(this.#peakRssMb),
-      final_rss_mb: round(this.#latest.rssMb),
-      avg_cpu_pct: round(cpuPctBetween(this.#first, this.#latest)),
-    };
-  }
-
   async sample(): Promise<void> {
     const byPid = await pidusage([...this.#tree.members]).catch(() => ({}));
     const processes = Object.values<pidusage.Status | undefined>(byPid).flatMap((status) => status ?? []);
     if (processes.length === 0) return;
-    const previous = this.#latest;
+    const previous = this.latest;
     const usage = { at: performance.now(), cpuMs: previous.cpuMs, rssMb: 0 };
     for (const { pid, ctime, memory } of processes) {
       const counted = this.#cpuMsByPid.get(pid) ?? 0;
@@ -82,22 +72,27 @@ export class ResourceMonitor {
       usage.rssMb += memory / BYTES_PER_MB;
       this.#cpuMsByPid.set(pid, Math.max(ctime, counted));
     }
-    this.#peakRssMb = Math.max(this.#peakRssMb, usage.rssMb);
-    this.#recent = [...this.#recent.filter(({ at }) => at > usage.at - RECENT_MS), usage];
-    this.#onSample(usage, previous);
+    if (this.#recent.push(usage) > RECENT_SAMPLES) this.#recent.shift();
   }
 
   stop(): void {
     this.#stopped.abort();
   }
 
+  get stopped(): boolean {
+    return this.#stopped.signal.aborted;
+  }
+
   async #run(): Promise<void> {
-    let refreshedAt = this.#first.at - REFRESH_TREE_MS + 3 * SAMPLE_MS;
-    for (;;) {
+    let refreshAtAge = REFRESH_TREE_MS.first;
+    for (let turn = 1; ; turn++) {
       await sleep(SAMPLE_MS, undefined, { signal: this.#stopped.signal });
-      if (performance.now() - refreshedAt >= REFRESH_TREE_MS) {
+      const age = performance.now() - this.#first.at;
+      if (age >= refreshAtAge) {
         await this.#tree.refresh();
-        refreshedAt = performance.now();
+        refreshAtAge = age + Math.min(2 * age, REFRESH_TREE_MS.most);
+      } else if (turn % SAMPLES_PER_GLANCE === 0) {
+        this.#tree.glance();
       }
       await this.sample();
     }

@@ -1,5 +1,5 @@
 import type { Target } from '../../shared/target.ts';
-import type { WatchOptions } from './watched-process.ts';
+import type { WatchedProcess, WatchOptions } from './watched-process.ts';
 import { WatchedServer } from './watched-server.ts';
 
 /** Owns every server that one job starts, so that none outlives the job, however it ends. */
@@ -7,6 +7,7 @@ export class Servers {
   readonly #options: WatchOptions;
   readonly #signal: AbortSignal;
   readonly #launches: Promise<WatchedServer>[] = [];
+  readonly #processes: WatchedProcess[] = [];
   readonly #onAbort = (): void => void this.stopAll('stuck');
 
   constructor(options: WatchOptions, signal: AbortSignal) {
@@ -19,7 +20,24 @@ export class Servers {
     this.#signal.throwIfAborted();
     const launch = WatchedServer.launch(target, { ...this.#options, ...overrides });
     this.#launches.push(launch);
+    void launch.then(
+      ({ process }) => process && this.#processes.push(process),
+      () => {},
+    );
     return launch;
+  }
+
+  /** A further connection to a server that listens at a URL. */
+  connectAgain(server: WatchedServer): Promise<WatchedServer> {
+    this.#signal.throwIfAborted();
+    const connecting = server.connectAgain();
+    this.#launches.push(connecting);
+    return connecting;
+  }
+
+  /** All that were started, the stopped ones too. */
+  get processes(): readonly WatchedProcess[] {
+    return this.#processes;
   }
 
   async stopAll(condition: 'sound' | 'stuck'): Promise<void> {

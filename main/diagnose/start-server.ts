@@ -2,18 +2,20 @@ import type { ErrorReport } from '../../shared/error-report.ts';
 import type { Finding } from '../../shared/findings.ts';
 import { LATEST_HANDSHAKE_VERSION } from '../../shared/protocol.ts';
 import type { Target } from '../../shared/target.ts';
+import { FIRST_ID } from '../client/connection.ts';
 import { RequestFailure } from '../client/json-rpc.ts';
 import { settleWithin } from '../settle-within.ts';
 import { hangFindings } from './hang-findings.ts';
 import type { Servers } from './servers.ts';
 import { observeStall, type Stall } from './stall.ts';
 import { startupFailure, startupSilence } from './startup-errors.ts';
+import type { WatchOptions } from './watched-process.ts';
 import type { Ready, WatchedServer } from './watched-server.ts';
 
 /** A second attempt that has done nothing for this long has reached the place where the first one hung. */
 const IDLE_ON_RETRY_MS = 700;
 /** `server/discover` is the first request on a connection. */
-const DISCOVER_ID = 1;
+const DISCOVER_ID = FIRST_ID;
 /** Node's exit code when a top-level `await` can never finish. */
 const UNSETTLED_AWAIT = 13;
 
@@ -24,16 +26,33 @@ export type Startup =
 type Attempt = Startup & { worthRetrying?: boolean };
 
 /** Brings a server to its tool list, or says why not. A hang on the way is diagnosed like one in a call. */
-export async function startServer(servers: Servers, target: Target): Promise<Startup> {
-  const first = await attempt(await servers.launch(target), target.protocol, false);
+export async function startServer(
+  servers: Servers,
+  target: Target,
+  options: Partial<WatchOptions> = {},
+): Promise<Startup> {
+  const first = await attempt(await servers.launch(target, options), target.protocol, false);
   if (first.ready || !first.worthRetrying) return first;
 
   // Old servers die of `server/discover`, and a hung Node server needs tracing from its first line to be placed.
   const protocol = target.protocol === 'auto' ? LATEST_HANDSHAKE_VERSION : target.protocol;
   const silent = first.error.code === 'server-silent' || first.findings.length > 0;
-  const second = await attempt(await servers.launch(target, { traceEverything: silent }), protocol, silent);
+  const second = await attempt(
+    await servers.launch(target, silent ? { probes: 'tracing' } : options),
+    protocol,
+    silent,
+  );
   if (second.ready) return { ...second, findings: [secondStartFinding(first.error, target)] };
   return second.findings.some(({ location }) => location) || !silent ? second : first;
+}
+
+/** Opens a further session with a server at a URL. */
+export async function joinServer(
+  servers: Servers,
+  server: WatchedServer,
+  protocol: Target['protocol'],
+): Promise<Startup> {
+  return attempt(await servers.connectAgain(server), protocol, false);
 }
 
 async function attempt(

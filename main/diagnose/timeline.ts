@@ -1,20 +1,24 @@
 import type { CallRecord, Frame, Phase, PingRecord } from '../../shared/timeline.ts';
-import { cpuPctBetween, type Usage } from './resource-monitor.ts';
 
-const FRAME_MS = 200;
+const MIN_FRAME_MS = 200;
+const MAX_FRAME_MS = 10_000;
+/** Frames thin out as a run grows long, so that a day's soak stores thousands of them and not a million. */
+const FRAMES_PER_RUN_SO_FAR = 1_000;
 const MAX_STDERR_LINES = 5_000;
 const MAX_STDERR_LINE_CHARS = 1_000;
 
+export type Measures = Pick<Frame, 'resources' | 'point' | 'totals'>;
+
 /** Gathers what happens in a run, and hands it on a few times a second. */
 export class Timeline {
+  /** Asked for the numbers of each frame. */
+  measure: () => Measures = () => ({ resources: [] });
   readonly #origin = performance.now();
   readonly #emit: (frame: Frame) => void;
-  readonly #timer = setInterval(() => this.#flush(), FRAME_MS).unref();
+  #timer = this.#schedule();
   readonly #calls = new Map<number, CallRecord>();
-  readonly #changedCalls = new Map<number, CallRecord>();
   readonly #pings = new Map<number, PingRecord>();
   #stderr: Frame['stderr'] = [];
-  #usage: { from: Usage; to: Usage } | undefined;
   #stderrLinesLeft = MAX_STDERR_LINES;
   #phase: Phase = 'starting';
 
@@ -33,11 +37,6 @@ export class Timeline {
 
   call(record: CallRecord): void {
     this.#calls.set(record.index, record);
-    this.#changedCalls.set(record.index, record);
-  }
-
-  calls(): CallRecord[] {
-    return [...this.#calls.values()];
   }
 
   ping(record: PingRecord): void {
@@ -51,33 +50,30 @@ export class Timeline {
       this.#stderr.push({ at_ms: this.at(), text: line.slice(0, MAX_STDERR_LINE_CHARS) });
   }
 
-  usage(to: Usage, previous: Usage): void {
-    this.#usage = { from: this.#usage?.from ?? previous, to };
-  }
-
   finish(): void {
-    clearInterval(this.#timer);
+    clearTimeout(this.#timer);
     this.#flush();
   }
 
+  #schedule(): NodeJS.Timeout {
+    const delay = Math.min(MAX_FRAME_MS, Math.max(MIN_FRAME_MS, this.at() / FRAMES_PER_RUN_SO_FAR));
+    return setTimeout(() => {
+      this.#timer = this.#schedule();
+      this.#flush();
+    }, delay).unref();
+  }
+
   #flush(): void {
-    const usage = this.#usage;
-    const sample = usage && {
-      at_ms: this.at(usage.to.at),
-      cpu_pct: Math.round(cpuPctBetween(usage.from, usage.to)),
-      rss_mb: Number(usage.to.rssMb.toFixed(1)),
-    };
     this.#emit({
       at_ms: this.at(),
       phase: this.#phase,
-      calls: [...this.#changedCalls.values()],
+      calls: [...this.#calls.values()],
       pings: [...this.#pings.values()],
       stderr: this.#stderr,
-      resources: sample ? [sample] : [],
+      ...this.measure(),
     });
-    this.#changedCalls.clear();
+    this.#calls.clear();
     this.#pings.clear();
     this.#stderr = [];
-    this.#usage = undefined;
   }
 }

@@ -3,15 +3,15 @@ import type { Target } from '../../shared/target.ts';
 import { OutputLog } from '../client/process/output-log.ts';
 import { ServerProcess } from '../client/process/server-process.ts';
 import type { Redactor } from '../redaction/redactor.ts';
-import { ResourceMonitor, type Usage } from './resource-monitor.ts';
+import { ResourceMonitor } from './resource-monitor.ts';
 import type { ProbeContext } from './runtimes/runtime.ts';
 import { type Captured, StackProbes } from './stack-probes.ts';
 
 export interface WatchOptions {
   redactor: Redactor;
-  traceEverything?: boolean;
+  /** `off` leaves the probes out, for a start-up time that they must not add to. */
+  probes?: 'off' | 'on' | 'tracing';
   onStderr?(text: string): void;
-  onUsage?(usage: Usage, previous: Usage): void;
 }
 
 /** A server process with its stack probes loaded and its CPU, memory and stderr watched. */
@@ -26,16 +26,15 @@ export class WatchedProcess {
     const probes = await StackProbes.create();
     // Electron sets this for its own helpers, and it would turn a server that is an Electron app into plain Node.
     const { ELECTRON_RUN_AS_NODE: _, ...inherited } = process.env;
-    const env = probes.environment({ ...inherited, ...target.env }, options.traceEverything ?? false);
+    const plain = { ...inherited, ...target.env };
+    const env = options.probes === 'off' ? plain : probes.environment(plain, options.probes === 'tracing');
     const cwd = resolve(target.cwd ?? '.');
     const log = new OutputLog(options.redactor, (text) => options.onStderr?.(text));
     try {
       const scratchDirectory = probes.directory;
       const child = await ServerProcess.start({ command: target.command, cwd, env, log, scratchDirectory });
       if (target.url) log.follow(child.stdout);
-      const resources = new ResourceMonitor(child.tree, (usage, previous) =>
-        options.onUsage?.(usage, previous),
-      );
+      const resources = new ResourceMonitor(child.tree);
       return new WatchedProcess(child, log, resources, probes, cwd);
     } catch (error) {
       await probes.remove();

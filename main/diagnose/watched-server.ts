@@ -2,14 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { WorkbenchError } from '../../shared/errors.ts';
 import type { Tool } from '../../shared/jobs.ts';
 import type { Target } from '../../shared/target.ts';
-import { Connection } from '../client/connection.ts';
+import { connect } from '../client/connect.ts';
+import type { Connection } from '../client/connection.ts';
 import { greet } from '../client/handshake.ts';
 import { isListening } from '../client/http/is-listening.ts';
 import { RequestFailure } from '../client/json-rpc.ts';
 import { describeExit } from '../client/process/server-process.ts';
 import { Session } from '../client/session.ts';
-import { StdioTransport } from '../client/stdio-transport.ts';
-import type { OpenTransport } from '../client/transport.ts';
 import { redactUrl } from '../redaction/redact-url.ts';
 import type { Redactor } from '../redaction/redactor.ts';
 import { WatchedProcess, type WatchOptions } from './watched-process.ts';
@@ -32,10 +31,11 @@ export class WatchedServer {
   readonly process: WatchedProcess | undefined;
   /** How far `open` has come. */
   step: StartupStep = 'listen';
+  readonly #ownsProcess: boolean;
   #stopped: Promise<void> | undefined;
 
   static async launch(target: Target, options: WatchOptions): Promise<WatchedServer> {
-    const { command, url, headers } = target;
+    const { command, url } = target;
     if (command && url && (await isListening(url))) {
       throw new WorkbenchError({
         code: 'bad-usage',
@@ -43,20 +43,22 @@ export class WatchedServer {
         hint: 'Stop it or pick another port. To test what is running there, leave out --server.',
       });
     }
-    const http = url ? await import('../client/http/http-transport.ts') : undefined;
     const process = command && (await WatchedProcess.start({ ...target, command }, options));
-    const open: OpenTransport = (receiver) => {
-      if (http && url) return new http.HttpTransport(url, headers, receiver);
-      return new StdioTransport((process as WatchedProcess).child, receiver);
-    };
-    return new WatchedServer(target, options.redactor, new Connection(open), process);
+    return new WatchedServer(target, options.redactor, await connect(target, process?.child), process, true);
   }
 
-  private constructor(target: Target, redactor: Redactor, connection: Connection, process?: WatchedProcess) {
+  private constructor(
+    target: Target,
+    redactor: Redactor,
+    connection: Connection,
+    process: WatchedProcess | undefined,
+    ownsProcess: boolean,
+  ) {
     this.target = target;
     this.redactor = redactor;
     this.connection = connection;
     this.process = process;
+    this.#ownsProcess = ownsProcess;
     void process?.child.exited.then((exit) => {
       if (target.url && exit.code !== 0) {
         connection.onClosed(new RequestFailure('Crash', `The server ${describeExit(exit)}.`));
@@ -64,10 +66,15 @@ export class WatchedServer {
     });
   }
 
+  /** A session of its own with the same process, which stopping it leaves running. */
+  async connectAgain(): Promise<WatchedServer> {
+    return new WatchedServer(this.target, this.redactor, await connect(this.target), this.process, false);
+  }
+
   /** Has no time limit of its own: it rejects with a `RequestFailure` when the server is stopped. */
   async open(protocol: Target['protocol']): Promise<Ready> {
     const { url, startupTimeoutMs } = this.target;
-    while (url && this.process && !(await isListening(url))) {
+    while (url && this.#ownsProcess && this.process && !(await isListening(url))) {
       if (this.connection.closedBy) throw this.connection.closedBy;
       await sleep(LISTEN_POLL_MS);
     }
@@ -87,7 +94,7 @@ export class WatchedServer {
     this.#stopped ??= (async () => {
       this.connection.onClosed(new RequestFailure('Cancelled', 'The run was stopped.'));
       await this.connection.transport.close();
-      await this.process?.stop(condition);
+      if (this.#ownsProcess) await this.process?.stop(condition);
     })();
     return this.#stopped;
   }

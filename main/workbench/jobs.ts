@@ -1,7 +1,7 @@
 import type { Job, JobName, JobRunner } from '../../shared/jobs.ts';
 
 const JOBS: { [Name in JobName]: () => Promise<Job<Name>> } = {
-  'deadlock-probe': async () => (await import('../load/deadlock-probe.ts')).deadlockProbe,
+  load: async () => (await import('../load/load-job.ts')).loadJob,
   'list-tools': async () => (await import('../diagnose/list-tools.ts')).listTools,
 };
 

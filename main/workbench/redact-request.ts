@@ -1,13 +1,13 @@
-import type { ProbeRequest } from '../../shared/jobs.ts';
 import { REDACTED } from '../../shared/redacted.ts';
+import type { Target } from '../../shared/target.ts';
 import { redactUrl } from '../redaction/redact-url.ts';
 import { Redactor } from '../redaction/redactor.ts';
 import { namesCredential } from '../redaction/secrets.ts';
 
 /** The request as it may be stored. */
-export function redactRequest(request: ProbeRequest): ProbeRequest {
-  const { target, args } = request;
-  const redactor = Redactor.for(target, args);
+export function redactRequest<Request extends { target: Target }>(request: Request): Request {
+  const { target, ...calls } = request;
+  const redactor = Redactor.for(target, calls);
   const namesOnly = (settings: Record<string, string>): Record<string, string> =>
     Object.fromEntries(Object.keys(settings).map((name) => [name, REDACTED]));
   const hide = (name: string, value: unknown): unknown => {
@@ -15,7 +15,7 @@ export function redactRequest(request: ProbeRequest): ProbeRequest {
     return typeof value === 'number' && namesCredential(name) ? REDACTED : value;
   };
   return {
-    ...request,
+    ...JSON.parse(JSON.stringify(calls, hide)),
     target: {
       ...target,
       command: target.command?.map((word) => redactor.code(word)),
@@ -24,6 +24,5 @@ export function redactRequest(request: ProbeRequest): ProbeRequest {
       env: namesOnly(target.env),
       headers: namesOnly(target.headers),
     },
-    args: JSON.parse(JSON.stringify(args, hide)),
   };
 }

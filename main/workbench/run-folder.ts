@@ -2,7 +2,10 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { messageOf, WorkbenchError } from '../../shared/errors.ts';
 import type { RunResult } from '../../shared/run-result.ts';
+import type { ReportFormat } from '../../shared/runs.ts';
 import { renderReport } from '../report/render-report.ts';
+
+const FILE_NAMES: Partial<Record<ReportFormat, string>> = { markdown: 'report.md', json: 'metrics.json' };
 
 /** The folder of one run's files: `<output folder>/<run id>`. */
 export class RunFolder {
@@ -23,11 +26,15 @@ export class RunFolder {
     return join(this.path, 'server-stderr.log');
   }
 
-  async writeReports(result: RunResult): Promise<void> {
-    await Promise.all([
-      writeFile(join(this.path, 'report.md'), renderReport(result, 'markdown')),
-      writeFile(join(this.path, 'metrics.json'), renderReport(result, 'json')),
-    ]).catch((error: unknown) => this.#fail(error));
+  async writeReports(
+    result: RunResult,
+    formats: readonly ReportFormat[] = ['markdown', 'json'],
+  ): Promise<void> {
+    const writes = formats.map((format) => {
+      const name = FILE_NAMES[format];
+      return name && writeFile(join(this.path, name), renderReport(result, format));
+    });
+    await Promise.all(writes).catch((error: unknown) => this.#fail(error));
   }
 
   #fail(error: unknown): never {

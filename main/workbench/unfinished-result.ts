@@ -2,31 +2,27 @@ import type { ErrorReport } from '../../shared/error-report.ts';
 import { INTERRUPTED } from '../../shared/errors.ts';
 import type { RunResult } from '../../shared/run-result.ts';
 import type { StoredRun } from '../../shared/runs.ts';
-import type { CallRecord } from '../../shared/timeline.ts';
-import { probeResult } from '../load/probe-result.ts';
+import { noCalls } from '../load/engine/no-calls.ts';
+import { emptyResult } from '../load/verdict/empty-result.ts';
 
 /** The result of a run whose process died, from the frames that it had saved. */
 export function unfinishedResult(
-  { id, started_at, request, frames }: Pick<StoredRun, 'id' | 'started_at' | 'request' | 'frames'>,
+  { id, started_at, scenario, request, frames }: Omit<StoredRun, 'status'>,
   error: ErrorReport = INTERRUPTED,
-): Promise<RunResult> {
-  const latest = new Map(frames.flatMap(({ calls }) => calls).map((call) => [call.index, call]));
-  const lastMs = frames.at(-1)?.at_ms ?? 0;
-  const calls = [...latest.values()].map(
-    (call): CallRecord =>
-      call.outcome === 'pending'
-        ? { ...call, outcome: 'cancelled', category: 'Cancelled', end_ms: lastMs }
-        : call,
-  );
+): RunResult {
+  const last = frames.at(-1);
+  const { in_flight, ...totals } = structuredClone(last?.totals) ?? { ...noCalls(), in_flight: 0 };
+  totals.throughput.total_requests += in_flight;
+  totals.errors.total += in_flight;
+  totals.errors.by_category.Cancelled += in_flight;
   const [command = '', ...args] = request.target.command ?? [request.target.url ?? ''];
-  const run = { id, startedAt: started_at };
-  return probeResult({
-    run,
-    durationMs: lastMs,
-    request,
+  return {
+    ...emptyResult({ id, startedAt: started_at }, last?.at_ms ?? 0),
+    ...totals,
+    summary: error.message,
+    scenario: { name: scenario },
     server: { command, args },
-    calls,
-    findings: [],
+    series: frames.flatMap(({ point }) => point ?? []),
     error,
-  });
+  };
 }

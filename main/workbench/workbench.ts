@@ -5,7 +5,7 @@ import type { ErrorReport } from '../../shared/error-report.ts';
 import { toErrorReport, WorkbenchError } from '../../shared/errors.ts';
 import {
   type JobRunner,
-  type ProbeRequest,
+  type LoadRequest,
   type ProbeRequestInput,
   probeRequestSchema,
   type RunIdentity,
@@ -36,7 +36,12 @@ export interface RunOptions {
   onUnsaved?(problem: ErrorReport): void;
   /** Write the reports to a folder of their own under this one. */
   outputDir?: string;
+  /** The reports to write there. By default Markdown and JSON. */
+  formats?: readonly ReportFormat[];
   captureStderr?: boolean;
+  teeStderr?: boolean;
+  /** A further gate on the result, before it is stored and reported. */
+  amend?(result: RunResult): Promise<RunResult>;
 }
 
 /** The one API behind the CLI and the window: it checks requests, starts jobs and keeps their results. */
@@ -50,34 +55,19 @@ export class Workbench {
 
   /** Rejects only for a bad request or output folder. A run that cannot go on has `error` in its result. */
   async probe(input: ProbeRequestInput, options: RunOptions = {}): Promise<RunResult> {
-    const { signal = new AbortController().signal, outputDir } = options;
     const request = validate(probeRequestSchema, input);
-    const run: RunIdentity = { id: newRunId(), startedAt: new Date().toISOString() };
-    const folder = outputDir === undefined ? undefined : await RunFolder.create(outputDir, run.id);
-    if (options.captureStderr) run.stderrFile = folder?.stderrFile;
-
-    const stored = redactRequest(withFolder(request));
-    const save = this.#saver(options.onUnsaved);
-    const server = stored.target.command ? joinCommand(stored.target.command) : (stored.target.url ?? '');
-    const entry = {
-      id: run.id,
-      started_at: run.startedAt,
-      scenario: 'deadlock_probe',
-      server,
-      request: stored,
-    };
-    void save((runs) => runs.begin(entry)).then(() => options.onStart?.(run.id));
-    const frames: Frame[] = [];
-    const onFrame = (frame: Frame): void => {
-      frames.push(frame);
-      void save((runs) => runs.addFrame(run.id, frame)).then(() => options.onFrame?.(frame));
-    };
-    const result = await this.#runJob('deadlock-probe', { ...request, run }, onFrame, signal).catch(
-      (error: unknown) => unfinishedResult({ ...entry, frames }, toErrorReport(error)),
+    const { target, tool, args, concurrent, hangThresholdMs, gracePeriodMs } = request;
+    const waits = { hang_threshold: `${hangThresholdMs}ms`, grace_period: `${gracePeriodMs}ms` };
+    return this.#run(
+      { target, scenario: { type: 'deadlock_probe', tool, args, concurrent, ...waits } },
+      request,
+      options,
     );
-    await save((runs) => runs.finish(result));
-    await folder?.writeReports(result);
-    return result;
+  }
+
+  /** Runs the scenario of a config that has been checked. Otherwise like `probe`. */
+  run(request: LoadRequest, options: RunOptions = {}): Promise<RunResult> {
+    return this.#run(request, request, options);
   }
 
   async listTools(
@@ -110,7 +100,7 @@ export class Workbench {
         hint: 'Export it when it has ended.',
       });
     }
-    return renderReport(run.result ?? (await unfinishedResult(run)), format);
+    return renderReport(run.result ?? unfinishedResult(run), format);
   }
 
   async deleteRun(id: string): Promise<void> {
@@ -121,6 +111,40 @@ export class Workbench {
     const database = await this.#database?.catch(() => undefined);
     this.#database = undefined;
     database?.close();
+  }
+
+  async #run(request: LoadRequest, asGiven: StoredRun['request'], options: RunOptions): Promise<RunResult> {
+    const { signal = new AbortController().signal, outputDir, teeStderr } = options;
+    const run: RunIdentity = { id: newRunId(), startedAt: new Date().toISOString(), teeStderr };
+    const folder = outputDir === undefined ? undefined : await RunFolder.create(outputDir, run.id);
+    if (options.captureStderr) run.stderrFile = folder?.stderrFile;
+
+    const stored = redactRequest(withFolder(asGiven));
+    const save = this.#saver(options.onUnsaved);
+    const server = stored.target.command ? joinCommand(stored.target.command) : (stored.target.url ?? '');
+    const entry = {
+      id: run.id,
+      started_at: run.startedAt,
+      scenario: request.scenario.type,
+      server,
+      request: stored,
+    };
+    void save((runs) => runs.begin(entry)).then(() => options.onStart?.(run.id));
+    const onFrame = (frame: Frame): void =>
+      void save((runs) => runs.addFrame(run.id, frame)).then(() => options.onFrame?.(frame));
+    const result = await this.#runJob('load', { ...request, run }, onFrame, signal).catch(
+      async (error: unknown) => {
+        let frames: Frame[] = [];
+        await save((runs) => {
+          frames = runs.get(run.id).frames;
+        });
+        return unfinishedResult({ ...entry, frames }, toErrorReport(error));
+      },
+    );
+    const finished = options.amend ? await options.amend(result) : result;
+    await save((runs) => runs.finish(finished));
+    await folder?.writeReports(finished, options.formats);
+    return finished;
   }
 
   async #runs(): Promise<RunStore> {
@@ -147,7 +171,7 @@ export class Workbench {
 }
 
 /** A run that is opened later, from anywhere, must say where its command ran. */
-function withFolder(request: ProbeRequest): ProbeRequest {
+function withFolder(request: StoredRun['request']): StoredRun['request'] {
   const { target } = request;
   return target.command ? { ...request, target: { ...target, cwd: resolve(target.cwd ?? '.') } } : request;
 }

@@ -31,12 +31,18 @@ export class ProcessTree {
   /** Members are remembered, so a child stays one after its parent has gone. */
   async refresh(): Promise<number[]> {
     const everyone = await pidtree(-1, { advanced: true }).catch(() => []);
-    const members = new Set([...this.#members, ...this.#marked()].filter(isAlive));
+    const members = new Set(this.glance());
     for (const parent of members) {
       for (const { pid, ppid } of everyone) if (ppid === parent) members.add(pid);
     }
     this.#members = [...members];
     this.#reaper.guard([-this.#root, ...members]);
+    return this.#members;
+  }
+
+  /** A `refresh` that starts no program, and so finds new members on Linux only. */
+  glance(): number[] {
+    this.#members = [...new Set([...this.#members, ...this.#marked()])].filter(isAlive);
     return this.#members;
   }
 

@@ -1,7 +1,7 @@
-import { WorkbenchError } from '../../shared/errors.ts';
-import type { Tool } from '../../shared/jobs.ts';
-import { nearNames } from '../../shared/near-names.ts';
-import type { Redactor } from '../redaction/redactor.ts';
+import { WorkbenchError } from '../../../shared/errors.ts';
+import type { Tool } from '../../../shared/jobs.ts';
+import { nearNames } from '../../../shared/near-names.ts';
+import type { Redactor } from '../../redaction/redactor.ts';
 
 const MAX_LISTED = 15;
 

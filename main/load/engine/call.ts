@@ -1,0 +1,136 @@
+import type { ErrorCategory } from '../../../shared/metrics.ts';
+import type { CallOutcome } from '../../../shared/timeline.ts';
+import { type JsonObject, RequestFailure } from '../../client/json-rpc.ts';
+import { describeExit } from '../../client/process/server-process.ts';
+import type { CallHandler, PreparedCall } from '../../client/session.ts';
+import type { Link } from './link.ts';
+import type { Operation } from './operation.ts';
+import type { Recorder } from './recorder.ts';
+import type { Tally } from './tally.ts';
+
+/** Progress restarts a call's clock, but only up to this many times its allowance. */
+const PROGRESS_CEILING = 10;
+
+const OUTCOMES: Partial<Record<ErrorCategory, CallOutcome>> = {
+  Hang: 'slow',
+  Timeout: 'deadlock',
+  Crash: 'deadlock',
+  Cancelled: 'cancelled',
+};
+
+export interface Patience {
+  hangThresholdMs: number;
+  gracePeriodMs: number;
+}
+
+/** One call in flight. Once it is answered it can be sent again, so a load allocates none per call. */
+export class Call implements CallHandler {
+  link: Link;
+  operation: Operation;
+  /** The phase that it also counts in. */
+  phase: Tally | undefined;
+  /** A success of it is left out of the numbers. A failure never is. */
+  warmUp = false;
+  index = 0;
+  requestId = 0;
+  pending = false;
+  /** When it was due, which in an open load may be before it was sent. */
+  startedAt = 0;
+  endedAt = 0;
+  /** Why it failed. Nothing for a success. */
+  category: ErrorCategory | undefined;
+  result: JsonObject | undefined;
+  failure: RequestFailure | undefined;
+  /** When it was sent or last reported progress. */
+  #heardAt = 0;
+  #wasSilent = false;
+  readonly #recorder: Recorder;
+  readonly #onEnd: (call: Call) => void;
+
+  constructor(recorder: Recorder, link: Link, operation: Operation, onEnd: (call: Call) => void) {
+    this.#recorder = recorder;
+    this.link = link;
+    this.operation = operation;
+    this.#onEnd = onEnd;
+  }
+
+  get outcome(): CallOutcome {
+    if (this.pending) return 'pending';
+    return this.category === undefined ? 'success' : (OUTCOMES[this.category] ?? 'error');
+  }
+
+  send(request: PreparedCall, dueAt: number, now: number): void {
+    this.pending = true;
+    this.startedAt = dueAt;
+    this.#heardAt = now;
+    this.#wasSilent = false;
+    this.category = this.result = this.failure = undefined;
+    this.link.session.call(request, this);
+    this.#recorder.began(this);
+  }
+
+  onProgress(): void {
+    this.#hear(performance.now());
+  }
+
+  onResult(result: JsonObject): void {
+    if (!this.pending) return;
+    const now = performance.now();
+    this.#hear(now);
+    this.result = result;
+    this.#answered(result.isError === true ? 'ServerError' : this.#wasSilent ? 'Hang' : undefined, now);
+  }
+
+  onFailure(failure: RequestFailure): void {
+    const child = this.link.server.process?.child;
+    if (failure.category !== 'Disconnected' || !child) {
+      this.#fail(failure);
+      return;
+    }
+    // A socket breaks before the exit that broke it is known.
+    void child.exitSoon().then((exit) => {
+      this.#fail(exit ? new RequestFailure('Crash', `The server ${describeExit(exit)}.`) : failure);
+    });
+  }
+
+  /** After this its reply may still come, so it must not be sent again. */
+  giveUp(category: 'Timeout' | 'Cancelled', now: number): void {
+    if (this.pending) this.#end(category, now);
+  }
+
+  isOverdue(now: number): boolean {
+    const { hangThresholdMs, gracePeriodMs } = this.#recorder.patience;
+    const allowance = hangThresholdMs + gracePeriodMs;
+    return (
+      this.pending && (now - this.#heardAt > allowance || now - this.startedAt > PROGRESS_CEILING * allowance)
+    );
+  }
+
+  #hear(now: number): void {
+    if (now - this.#heardAt > this.#recorder.patience.hangThresholdMs) this.#wasSilent = true;
+    this.#heardAt = now;
+  }
+
+  #fail(failure: RequestFailure): void {
+    if (!this.pending) return;
+    this.failure = failure;
+    if (failure.answered) this.#answered(failure.category, performance.now());
+    else this.#end(failure.category, performance.now());
+  }
+
+  #answered(category: ErrorCategory | undefined, now: number): void {
+    this.category = category;
+    this.#recorder.stalls.onReply(this, now);
+    this.link.lastReplyAt = now;
+    const { judge } = this.operation;
+    this.#end(judge ? judge(this) : category, now);
+  }
+
+  #end(category: ErrorCategory | undefined, now: number): void {
+    this.pending = false;
+    this.endedAt = now;
+    this.category = category;
+    this.#recorder.ended(this);
+    this.#onEnd(this);
+  }
+}

@@ -1,0 +1,172 @@
+import type { PhaseSummary } from '../../../shared/metrics.ts';
+import { settleWithin } from '../../settle-within.ts';
+import type { Workload } from '../workload/workload.ts';
+import type { Call } from './call.ts';
+import { Caller, type CallerHost } from './caller.ts';
+import type { Link } from './link.ts';
+import type { LoadRun } from './load-run.ts';
+import type { Recorder } from './recorder.ts';
+import { perSecond, round, Tally } from './tally.ts';
+import type { Watchdog } from './watchdog.ts';
+
+/** Calls that got stuck together pass their deadlines within moments of each other. */
+const LAST_CALLS_MS = 1_000;
+
+/** Closed load keeps a number of callers busy. Open load starts calls at a rate, whatever the replies do. */
+export type Load = { concurrent: number; rate?: undefined } | { rate: number; concurrent?: undefined };
+
+interface OpenPhase {
+  name: string;
+  load: Load;
+  tally: Tally;
+  from: number;
+  to: number;
+}
+
+/** Puts a workload on a server's sessions, one level of load after another with no gap between. */
+export class Driver implements CallerHost {
+  readonly recorder: Recorder;
+  readonly watchdog: Watchdog;
+  phase: Tally | undefined;
+  draining = false;
+  halted = false;
+  readonly #run: LoadRun;
+  readonly #links: readonly Link[];
+  readonly #workload: Workload;
+  readonly #maxInFlight: number;
+  readonly #callers: Caller[] = [];
+  readonly #idle: Caller[] = [];
+  #phases: OpenPhase[] = [];
+  #busy = 0;
+  #concurrent = 0;
+  #nextLink = 0;
+  /** When the present level ends, which is when the next one's schedule begins. */
+  #until = 0;
+  #onIdle: (() => void) | undefined;
+
+  constructor(run: LoadRun, links: readonly Link[], workload: Workload, maxInFlight: number) {
+    this.#run = run;
+    this.recorder = run.recorder;
+    this.watchdog = run.watchdog;
+    this.#links = links;
+    this.#workload = workload;
+    this.#maxInFlight = maxInFlight;
+    run.signal.addEventListener('abort', () => {
+      this.halted = true;
+      this.#stopStarting();
+    });
+  }
+
+  /** Resolves when the time is up, with calls still in flight. A name makes it a phase of the result. */
+  async hold(load: Load, ms: number, name?: string): Promise<void> {
+    if (this.#run.signal.aborted) return;
+    const from = this.#until || performance.now();
+    this.#until = from + ms;
+    this.draining = false;
+    this.#concurrent = load.concurrent ?? 0;
+    this.phase = name === undefined ? undefined : new Tally();
+    const phase = name && this.phase && { name, load, tally: this.phase, from, to: this.#until };
+    if (phase) this.#phases.push(phase);
+
+    const before = performance.eventLoopUtilization();
+    while (this.#busy < this.#concurrent) this.#start(performance.now(), performance.now());
+    if (load.rate !== undefined) await this.#schedule(load.rate / this.#workload.callsPerPattern, from, ms);
+    await this.#run.pause(this.#until - performance.now());
+    this.#run.generator.add(performance.eventLoopUtilization(before));
+    if (phase) phase.to = Math.min(phase.to, performance.now());
+  }
+
+  /** Waits for every call in flight, and gives the phases since the last drain. */
+  async drain(): Promise<PhaseSummary[]> {
+    this.#stopStarting();
+    const idle = new Promise<void>((resolve) => {
+      this.#onIdle = resolve;
+      if (this.#busy === 0) resolve();
+    });
+    await Promise.race([idle, this.#run.halted]);
+    if (this.#busy > 0) await settleWithin(LAST_CALLS_MS, idle);
+    this.watchdog.cancelAll();
+
+    const last = this.#phases.at(-1);
+    // Calls that ended after the last phase took up its capacity all the same.
+    if (last) last.to = Math.max(last.to, performance.now());
+    const phases = this.#phases.map((phase) => this.#summarize(phase));
+    this.#phases = [];
+    this.#run.report.phases.push(...phases);
+    return phases;
+  }
+
+  onPatternEnd(caller: Caller, now: number): void {
+    if (this.#busy <= this.#concurrent) {
+      caller.begin(this.#workload.next(), now, now);
+      return;
+    }
+    this.#idle.push(caller);
+    if (--this.#busy === 0) this.#onIdle?.();
+  }
+
+  /** One lost call does not end a run. A server that has died, or answers nothing any more, does. */
+  onUnanswered({ link, endedAt }: Call): void {
+    const silent = endedAt - link.lastReplyAt > this.recorder.patience.hangThresholdMs;
+    if (link.server.connection.closedBy || link.server.process?.child.exit || silent || this.#run.rehearsal) {
+      this.#run.halt();
+    }
+  }
+
+  #stopStarting(): void {
+    this.#concurrent = 0;
+    this.#until = 0;
+    this.draining = true;
+    for (const caller of this.#callers) caller.stopThinking();
+  }
+
+  /** Start i is due at i periods from the origin, so a late timer delays no later start. */
+  #schedule(startsPerSecond: number, origin: number, ms: number): Promise<void> {
+    const periodMs = 1_000 / startsPerSecond;
+    const total = Math.ceil(round(ms / periodMs, 6));
+    let started = 0;
+    return new Promise((resolve) => {
+      const tick = (): void => {
+        const now = performance.now();
+        for (; started < total && !this.halted && origin + started * periodMs <= now; started++) {
+          const dueAt = origin + started * periodMs;
+          if (this.#busy < this.#maxInFlight) this.#start(dueAt, now);
+          else this.#miss(dueAt, now);
+        }
+        if (started === total || this.halted) resolve();
+        else setTimeout(tick, Math.min(LAST_CALLS_MS, origin + started * periodMs - now));
+      };
+      tick();
+    });
+  }
+
+  #start(dueAt: number, now: number): void {
+    const link = this.#links[this.#nextLink++ % this.#links.length] as Link;
+    let caller = this.#idle.pop();
+    if (!caller) {
+      caller = new Caller(this, this.#callers.length + 1, link);
+      this.#callers.push(caller);
+    }
+    this.#busy += 1;
+    caller.link = link;
+    caller.begin(this.#workload.next(), dueAt, now);
+  }
+
+  #miss(dueAt: number, now: number): void {
+    for (const { operation } of this.#workload.next().steps) {
+      this.recorder.missed += 1;
+      this.recorder.count(operation, this.phase, 'Cancelled', dueAt, now);
+    }
+  }
+
+  #summarize({ name, load, tally, from, to }: OpenPhase): PhaseSummary {
+    return {
+      name,
+      start_secs: this.#run.series.secsAt(from),
+      duration_secs: round((to - from) / 1_000, 3),
+      ...load,
+      ...tally.summary(),
+      requests_per_sec: perSecond(tally.successes, to - from),
+    };
+  }
+}

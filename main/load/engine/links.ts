@@ -1,0 +1,144 @@
+import { WorkbenchError } from '../../../shared/errors.ts';
+import type { Finding } from '../../../shared/findings.ts';
+import type { Target } from '../../../shared/target.ts';
+import { hangFindings } from '../../diagnose/hang-findings.ts';
+import { observeStall } from '../../diagnose/stall.ts';
+import { joinServer, type Startup, startServer } from '../../diagnose/start-server.ts';
+import { noiseFindings } from '../../diagnose/wire-findings.ts';
+import { Link } from './link.ts';
+import type { RunSetup } from './load-run.ts';
+import type { Series } from './series.ts';
+
+const MAX_PROCESSES = 128;
+/** More handshakes at once would overflow a listen queue, or starve the processes that are starting. */
+const AT_ONCE = { sessions: 50, processes: 4 };
+
+export interface LinkOptions {
+  protocol?: Target['protocol'];
+  /** Start it with no stack probes, which would add to its start-up time. A hang is then placed by a rerun. */
+  unprobed?: boolean;
+}
+
+/** The server did not come up. `findings` has the diagnosis, if it hung. */
+export class StartupError extends WorkbenchError {
+  readonly findings: Finding[];
+
+  constructor({ error, findings }: Startup & { ready: false }) {
+    super(error);
+    this.findings = findings;
+  }
+}
+
+/** Opens a run's sessions, and as each is closed diagnoses the calls that are stuck on it. */
+export class Links {
+  first: Link | undefined;
+  /** A stuck handler has no place, and a rerun with full tracing could give it one. */
+  needsRehearsal = false;
+  readonly #setup: RunSetup;
+  readonly #series: Series;
+  readonly #findings: Finding[];
+  readonly #open = new Map<Link, LinkOptions>();
+
+  constructor(setup: RunSetup, series: Series, findings: Finding[]) {
+    this.#setup = setup;
+    this.#series = series;
+    this.#findings = findings;
+  }
+
+  /** A fresh process where there is a command, and else a fresh session. */
+  async open(options: LinkOptions = {}): Promise<Link> {
+    const link = await this.#start(options);
+    await this.#beginCalls();
+    return link;
+  }
+
+  /** That many processes on stdio, and that many sessions with one server at a URL. */
+  async openMany(count: number): Promise<Link[]> {
+    const { target, servers } = this.#setup;
+    if (!target.url && count > MAX_PROCESSES) {
+      throw new WorkbenchError({
+        code: 'limit-exceeded',
+        message: `On stdio each session is a process, and ${count} is more than the limit of ${MAX_PROCESSES}.`,
+        hint: 'Lower sessions. "concurrent" puts many calls on one process, as a real client does.',
+      });
+    }
+    const first = await this.#start({});
+    const protocol = first.session.greeting.version as Target['protocol'];
+    const another = async (): Promise<Link> =>
+      target.url
+        ? this.#adopt(await joinServer(servers, first.server, protocol), {})
+        : this.#start({ protocol });
+    const links = [first];
+    while (links.length < count) {
+      const length = Math.min(count - links.length, target.url ? AT_ONCE.sessions : AT_ONCE.processes);
+      links.push(...(await Promise.all(Array.from({ length }, another))));
+    }
+    await this.#beginCalls();
+    return links;
+  }
+
+  async close(link: Link): Promise<void> {
+    await this.#series.readNow();
+    await this.#diagnose(link);
+    this.#open.delete(link);
+    await link.server.stop(link.stuck.length > 0 ? 'stuck' : 'sound');
+  }
+
+  /** Of sessions that are stuck together, the one with most stuck calls speaks for all. */
+  async diagnoseRest(): Promise<void> {
+    const [worst] = [...this.#open.keys()].sort((a, b) => b.stuck.length - a.stuck.length);
+    if (worst) await this.#diagnose(worst);
+  }
+
+  async #start(options: LinkOptions): Promise<Link> {
+    const { servers, target, rehearsal } = this.#setup;
+    const probes = rehearsal ? 'tracing' : options.unprobed ? 'off' : 'on';
+    const startup = await startServer(
+      servers,
+      { ...target, protocol: options.protocol ?? target.protocol },
+      { probes },
+    );
+    const link = this.#adopt(startup, rehearsal ? {} : options);
+    if (rehearsal) await link.server.process?.arm();
+    return link;
+  }
+
+  #adopt(startup: Startup, options: LinkOptions): Link {
+    if (!startup.ready) throw new StartupError(startup);
+    this.#report(startup.findings);
+    const link = new Link(startup.server, startup, this.#setup.timeline);
+    this.first ??= link;
+    this.#open.set(link, options);
+    return link;
+  }
+
+  async #beginCalls(): Promise<void> {
+    await this.#series.start();
+    this.#setup.timeline.enter('calling');
+  }
+
+  async #diagnose(link: Link): Promise<void> {
+    const { server, stuck, liveness } = link;
+    // What is seen of a server while it is being stopped says nothing about the server.
+    if (this.#setup.signal.aborted) return;
+    this.#report(noiseFindings(server));
+    if (stuck.length === 0) return;
+    const stall = await observeStall(server, await liveness.isAnswering());
+    const hangs = await hangFindings(
+      { stall, calls: stuck.toSorted((a, b) => a.index - b.index) },
+      server.redactor,
+    );
+    if (this.#setup.signal.aborted) return;
+    const unprobed = this.#open.get(link)?.unprobed && server.process !== undefined;
+    const unplaced = hangs.some(({ kind, location }) => !location && (unprobed || kind === 'handler-stuck'));
+    this.needsRehearsal ||= unplaced && (stall.incomplete || Boolean(unprobed));
+    this.#report(hangs);
+  }
+
+  /** Fresh processes repeat each other's findings. */
+  #report(findings: readonly Finding[]): void {
+    const identity = ({ kind, tool, location }: Finding): string => JSON.stringify([kind, tool, location]);
+    const known = new Set(this.#findings.map(identity));
+    this.#findings.push(...findings.filter((finding) => !known.has(identity(finding))));
+  }
+}

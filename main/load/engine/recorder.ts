@@ -1,0 +1,101 @@
+import type { ErrorCategory, Totals } from '../../../shared/metrics.ts';
+import type { Call, Patience } from './call.ts';
+import type { CallLog } from './call-log.ts';
+import { noErrors } from './no-calls.ts';
+import type { Operation } from './operation.ts';
+import type { StallLog } from './stall-log.ts';
+import { perSecond, Tally } from './tally.ts';
+
+/** Counts every call of a run. This is the hot path: a success touches counters and histograms only. */
+export class Recorder {
+  readonly patience: Patience;
+  readonly log: CallLog;
+  readonly stalls: StallLog;
+  readonly errors: Record<ErrorCategory, number> = noErrors();
+  /** The calls that ended since the last point of the series. */
+  interval = new Tally();
+  inFlight = 0;
+  missed = 0;
+  /** When the first counted call began. */
+  firstStartedAt: number | undefined;
+  firstStuckAt: number | undefined;
+  readonly #operations = new Map<string, Operation>();
+  #sent = 0;
+  #lastEndedAt = 0;
+
+  constructor(patience: Patience, log: CallLog, stalls: StallLog) {
+    this.patience = patience;
+    this.log = log;
+    this.stalls = stalls;
+  }
+
+  get operations(): Operation[] {
+    return [...this.#operations.values()];
+  }
+
+  operation(kind: Operation['kind'], name: string): Operation {
+    const key = `${kind} ${name}`;
+    const operation = this.#operations.get(key) ?? { kind, name, tally: new Tally(), judge: undefined };
+    this.#operations.set(key, operation);
+    return operation;
+  }
+
+  began(call: Call): void {
+    call.index = ++this.#sent;
+    this.inFlight += 1;
+    if (!call.warmUp) this.firstStartedAt ??= call.startedAt;
+    if (this.log.keepAll) this.log.show(call);
+  }
+
+  ended(call: Call): void {
+    const { category } = call;
+    this.inFlight -= 1;
+    if (category === undefined) {
+      if (this.log.keepAll) this.log.show(call);
+      if (call.warmUp) return;
+    } else {
+      if (category === 'Timeout') this.firstStuckAt ??= call.startedAt;
+      this.log.onFailure(call);
+    }
+    this.count(call.operation, call.phase, category, call.startedAt, call.endedAt);
+  }
+
+  /** Also for what is measured like a call and is not one. */
+  count(
+    operation: Operation,
+    phase: Tally | undefined,
+    category: ErrorCategory | undefined,
+    startedAt: number,
+    endedAt: number,
+  ): void {
+    const succeeded = category === undefined;
+    const micros =
+      succeeded || category === 'Hang' ? Math.max(1, Math.ceil((endedAt - startedAt) * 1_000)) : 0;
+    if (!succeeded) this.errors[category] += 1;
+    operation.tally.add(succeeded, micros);
+    this.interval.add(succeeded, micros);
+    phase?.add(succeeded, micros);
+    this.firstStartedAt ??= startedAt;
+    this.#lastEndedAt = endedAt;
+  }
+
+  overall(): Tally {
+    return Tally.sum(this.operations.map(({ tally }) => tally));
+  }
+
+  totals(): Totals {
+    const overall = this.overall();
+    const { total, successes } = overall;
+    return {
+      latency_ms: overall.latency(),
+      throughput: {
+        total_requests: total,
+        successful_requests: successes,
+        requests_per_sec: perSecond(successes, this.#lastEndedAt - (this.firstStartedAt ?? 0)),
+      },
+      errors: { total: total - successes, by_category: { ...this.errors } },
+      deadlock_count: this.errors.Timeout + this.errors.Crash,
+      hang_count: this.errors.Hang,
+    };
+  }
+}

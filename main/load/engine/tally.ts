@@ -1,0 +1,62 @@
+import { build, type Histogram } from 'hdr-histogram-js';
+import type { Latency, TallySummary } from '../../../shared/metrics.ts';
+
+/** Counts calls and their latencies, to three digits, in memory that does not grow with them. */
+export class Tally {
+  /** In microseconds. */
+  readonly histogram: Histogram = build({ numberOfSignificantValueDigits: 3, bitBucketSize: 64 });
+  total = 0;
+  successes = 0;
+  #sumMicros = 0;
+
+  static sum(tallies: readonly Tally[]): Tally {
+    const [first] = tallies;
+    if (first && tallies.length === 1) return first;
+    const sum = new Tally();
+    for (const tally of tallies) {
+      sum.total += tally.total;
+      sum.successes += tally.successes;
+      sum.#sumMicros += tally.#sumMicros;
+      if (tally.histogram.totalCount > 0) sum.histogram.add(tally.histogram);
+    }
+    return sum;
+  }
+
+  /** `micros` is 0 for a call with no result, which has no latency. */
+  add(succeeded: boolean, micros: number): void {
+    this.total += 1;
+    if (succeeded) this.successes += 1;
+    if (micros === 0) return;
+    this.histogram.recordValue(micros);
+    this.#sumMicros += micros;
+  }
+
+  summary(): TallySummary {
+    return { total_requests: this.total, successful_requests: this.successes, latency_ms: this.latency() };
+  }
+
+  latency(): Latency {
+    const { histogram } = this;
+    const count = histogram.totalCount;
+    const ms = (micros: number): number =>
+      (count && Math.round(Math.min(micros, histogram.maxValue))) / 1_000;
+    return {
+      p50: ms(histogram.getValueAtPercentile(50)),
+      p95: ms(histogram.getValueAtPercentile(95)),
+      p99: ms(histogram.getValueAtPercentile(99)),
+      p999: ms(histogram.getValueAtPercentile(99.9)),
+      min: ms(histogram.minNonZeroValue),
+      max: ms(histogram.maxValue),
+      mean: ms(this.#sumMicros / count),
+      count,
+    };
+  }
+}
+
+export function perSecond(count: number, ms: number): number {
+  return ms > 0 ? round((1_000 * count) / ms, 2) : 0;
+}
+
+export function round(value: number, digits: number): number {
+  return Number(value.toFixed(digits));
+}
