@@ -6,4 +6,5 @@ export const LATEST_HANDSHAKE_VERSION = '2025-11-25';
 export const STATELESS_VERSION = '2026-07-28';
 
 export const PROTOCOL_CHOICES = ['auto', ...HANDSHAKE_VERSIONS, STATELESS_VERSION] as const;
-export const TRANSPORTS = ['stdio', 'http'] as const;
+export const TRANSPORTS = ['stdio', 'http', 'sse', 'ws'] as const;
+export type TransportName = (typeof TRANSPORTS)[number];
