@@ -6,7 +6,8 @@ import type { Redactor } from '../redaction/redactor.ts';
 import { describePlace, describeWait } from './describe-stack.ts';
 import { type CallGroup, groupCalls, type StuckCall } from './group-calls.ts';
 import { hangHint } from './hang-hints.ts';
-import { type HangState, hangState } from './hang-state.ts';
+import { hangState } from './hang-state.ts';
+import { hangSummary } from './hang-summary.ts';
 import { sourceAround } from './source-excerpt.ts';
 import { append, placeKey, placeOf, StackGraph } from './stack-graph.ts';
 import type { Stall } from './stall.ts';
@@ -28,11 +29,11 @@ export function hangFindings({ stall, calls }: Hang, redactor: Redactor): Promis
         kind,
         severity: 'error',
         tool: group.calls[0]?.tool,
-        summary: summarize(kind, group, graph, stall),
+        summary: hangSummary(kind, group, graph, stall),
         hint: hangHint(kind, group, graph, stall),
         location,
         evidence: {
-          observations: [...aboutStacks(group, graph), ...aboutServer(stall)],
+          observations: [...aboutStacks(group, graph, calls), ...aboutServer(stall)],
           calls: group.calls.map(({ index }) => index),
           source: location && (await sourceAround(location, stall.sources, redactor)),
           stacks: mergeIdentical([...(group.stack ? graph.chainFrom(group.stack) : []), ...stall.stacks]),
@@ -44,48 +45,28 @@ export function hangFindings({ stall, calls }: Hang, redactor: Redactor): Promis
   );
 }
 
-function summarize(state: HangState, { stack, calls }: CallGroup, graph: StackGraph, stall: Stall): string {
-  const place = placeOf(stack);
-  const where = place ? ` in ${describePlace(place)}` : '';
-  const wait = stack?.waits_for && describeWait(stack.waits_for, stack.runtime);
-  const subject = calls.length === 0 ? 'Start-up' : countOf(calls.length, 'call');
-  const [is, its] = calls.length > 1 ? ['are', 'their'] : ['is', 'its'];
-  switch (state) {
-    case 'crashed': {
-      const loss = calls.length === 0 ? 'before it was ready' : `and ${subject} got no reply`;
-      return `The server ${stall.exit ? describeExit(stall.exit) : 'died'}${where} ${loss}.`;
-    }
-    case 'busy-loop':
-      return `${subject} ${is} stuck while the server spins${where}.`;
-    case 'event-loop-blocked':
-      return `${subject} ${is} stuck because the whole server is blocked${where}${wait ? `, waiting for ${wait}` : ''}.`;
-    case 'handler-stuck': {
-      if (!stack || !place)
-        return `${subject} ${is} stuck in ${its} handler, while the server answers other requests.`;
-      const cycle = graph.inCycle(stack) ? ' in a cycle' : '';
-      return `${subject} ${is} stuck${where}${wait || cycle ? `, waiting${cycle}` : ''}${wait ? ` for ${wait}` : ''}.`;
-    }
-    case 'unexplained-hang':
-      return `${subject} got no reply, and the evidence does not say why.`;
-  }
-}
-
-function aboutStacks({ stack, proven, queued, calls }: CallGroup, graph: StackGraph): string[] {
+function aboutStacks(
+  { stack, proven, queued, calls }: CallGroup,
+  graph: StackGraph,
+  allCalls: readonly StuckCall[],
+): string[] {
   if (!stack) return [];
   const holdings = graph.chainFrom(stack).flatMap((waiter) => {
     const holder = graph.holderFor(waiter);
     if (!holder || !waiter.waits_for) return [];
     const held = describeWait(waiter.waits_for, waiter.runtime);
-    if (holder === waiter) return `${waiter.name} already holds ${held}.`;
+    if (holder === waiter) return [];
     const place = placeOf(holder);
+    const call = allCalls.find(({ requestId }) => holder.request_ids.includes(requestId));
+    const owner = call ? `Call ${call.index}` : holder.name;
     const next = holder.waits_for ? `waits for ${describeWait(holder.waits_for, holder.runtime)}` : 'is';
-    return `${holder.name} holds ${held}${place ? `, and ${next} in ${describePlace(place)}` : ''}.`;
+    return `${owner} holds ${held}${place ? `, and ${next} in ${describePlace(place)}` : ''}.`;
   });
   const byPlace = new Map<string, Stack[]>();
   for (const waiter of queued) append(byPlace, placeKey(waiter), waiter);
   const queues = [...byPlace.values()].map((waiters) => {
     const place = placeOf(waiters[0]);
-    return `Queued behind it${place ? ` in ${describePlace(place)}` : ''}: ${countOf(waiters.length, 'call')}.`;
+    return `Of these, ${countOf(waiters.length, 'call')} only ${waiters.length > 1 ? 'queue' : 'queues'} behind the rest${place ? `, in ${describePlace(place)}` : ''}.`;
   });
   const unproven = !proven && calls.length > 0 && placeOf(stack);
   return [

@@ -2,7 +2,7 @@ import type { Stack, Wait } from '../../shared/stacks.ts';
 import { describePlace } from './describe-stack.ts';
 import type { CallGroup } from './group-calls.ts';
 import type { HangState } from './hang-state.ts';
-import { placeOf, type StackGraph, shareRequest } from './stack-graph.ts';
+import { mayHoldEventLoop, placeOf, type StackGraph } from './stack-graph.ts';
 import type { Stall } from './stall.ts';
 
 type Advice = string | ({ other: string } & Partial<Record<Stack['runtime'], string>>);
@@ -68,15 +68,21 @@ const WHEN_BLOCKING: Partial<Record<Wait['kind'], Advice>> & { other: Advice } =
 const WHEN_SPINNING =
   'Check what should end this loop. If it waits for other code, await that code instead of polling. If the line runs a regular expression, look for nested repeats.';
 
-export function hangHint(state: HangState, { stack }: CallGroup, graph: StackGraph, stall: Stall): string {
+export function hangHint(
+  state: HangState,
+  { stack, calls }: CallGroup,
+  graph: StackGraph,
+  stall: Stall,
+): string {
   if (state === 'crashed') {
+    if (calls.length === 0) return 'It died while starting. The end of its stderr should say why.';
     return placeOf(stack)
       ? 'One call took down the whole server. Handle the failure at this line, and return it as a tool error.'
       : 'Read the end of stderr for the cause; --capture-stderr keeps all of it. A tool should return an error, not end the process.';
   }
   if (!stack || !placeOf(stack)) return hintWithoutPlace(state, stall);
   if (state === 'busy-loop') return WHEN_SPINNING;
-  const blocksLoop = state === 'event-loop-blocked' && stack.activity === 'blocked';
+  const blocksLoop = state === 'event-loop-blocked' && mayHoldEventLoop(stack);
   const advice =
     hintForCycle(stack, graph) ??
     (blocksLoop ? (WHEN_BLOCKING[stack.waits_for?.kind ?? 'task'] ?? WHEN_BLOCKING.other) : undefined) ??
@@ -94,8 +100,8 @@ function hintForCycle(stack: Stack, graph: StackGraph): string | undefined {
   if (!holder) {
     return 'This line waits for work that cannot finish until this line does. Break the cycle: code that runs during that work must not wait for it.';
   }
-  if (shareRequest(holder, stack) && holder.waits_for?.id === stack.waits_for?.id) {
-    return 'The call already holds this lock, and the lock is not re-entrant. Take it once, in the outer function, and let the inner one rely on that.';
+  if (graph.waitsForOwnLock(stack)) {
+    return 'The call already holds this lock. Take it once, in the outer function, and never hold it while waiting for a thread or task that needs it.';
   }
   return 'Two paths take the same locks in opposite order. Take them in one order everywhere, or guard both with one lock.';
 }

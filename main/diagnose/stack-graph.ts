@@ -11,8 +11,9 @@ export function placeKey(stack: Stack | undefined): string {
   return place ? `${place.file}:${place.line}` : '';
 }
 
-export function shareRequest(a: Stack, b: Stack): boolean {
-  return a === b || a.request_ids.some((id) => b.request_ids.includes(id));
+/** Go and Java do not say which thread reads the requests, so any of theirs that is blocked may be it. */
+export function mayHoldEventLoop({ activity, on_event_loop, runtime }: Stack): boolean {
+  return activity === 'blocked' && (on_event_loop || runtime === 'go' || runtime === 'java');
 }
 
 /** Who works for which request, and who waits for whom. */
@@ -48,6 +49,13 @@ export class StackGraph {
     const chain = new Set([waiter]);
     for (const stack of chain) chain.add(this.holderFor(stack) ?? stack);
     return [...chain];
+  }
+
+  waitsForOwnLock(stack: Stack): boolean {
+    const holder = this.holderFor(stack);
+    if (!holder || stack.waits_for?.kind !== 'lock' || holder.waits_for?.id !== stack.waits_for.id)
+      return false;
+    return holder === stack || holder.request_ids.some((id) => stack.request_ids.includes(id));
   }
 
   /** Whether following its holders leads back to it. */
