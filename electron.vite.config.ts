@@ -5,7 +5,14 @@ export default defineConfig({
   main: {
     build: {
       target: 'node20',
+      // One file for a library, and only its used parts, halves the CLI's start-up.
+      externalizeDeps: false,
+      license: true,
       rolldownOptions: {
+        // It runs a script that lies beside it.
+        external: ['open'],
+        // hdr-histogram-js hides one `require` from bundlers in an `eval`.
+        checks: { eval: false },
         input: {
           cli: 'main/cli/index.ts',
           desktop: 'main/desktop/index.ts',

@@ -1,13 +1,25 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { benchPeers, benchVariants } from './load.ts';
 import { benchDiagnosis, benchHelp, benchSoundServers } from './probe.ts';
+
+const PARTS = {
+  help: benchHelp,
+  sound: benchSoundServers,
+  diagnosis: benchDiagnosis,
+  peers: benchPeers,
+  variants: benchVariants,
+};
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+if (!chosen.every((name) => name in PARTS))
+  throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);
 
 const folder = mkdtempSync(join(tmpdir(), 'mcp-workbench-bench-'));
 process.env.MCP_WORKBENCH_HOME = folder;
 console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length} x ${cpus()[0]?.model}\n`);
 try {
-  for (const bench of [benchHelp, benchSoundServers, benchDiagnosis]) await bench(folder);
+  for (const name of chosen) await PARTS[name](folder);
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }
