@@ -55,11 +55,32 @@ describe.concurrent('a promise that never settles', () => {
   });
 });
 
+describe.concurrent('locks and queues', () => {
+  const { file, command } = fixture('locks.mjs');
+
+  test.each(['stuck-holder', 'queued-job', 'async-context'])(
+    '%s leads every call to one place',
+    async (tool) => {
+      const finding = await onlyError(command, ['--tool', tool]);
+      expect(finding.location).toEqual(placeIn(file, '(uploaded)', 'upload'));
+      expect(finding.evidence.calls).toEqual([1, 2, 3, 4, 5]);
+      await expectSound(command, ['--tool', tool]);
+    },
+  );
+
+  test('two locks taken in opposite order', async () => {
+    const finding = await onlyError(command, ['--tool', 'opposite-order']);
+    expect(finding.location).toEqual(placeIn(file, 'if (this.#locked)', 'acquire'));
+    expect(finding.hint).toContain('opposite order');
+    await expectSound(command, ['--tool', 'opposite-order']);
+  });
+});
+
 describe.concurrent('a stuck thread', () => {
   const { file, command } = fixture('threads.mjs');
 
   test.each([
-    ['loop', 'busy-loop', 'while (checksum()', 'findBlock'],
+    ['loop', 'busy-loop', 'while (block', 'findBlock'],
     ['regex', 'busy-loop', '.test(text)', 'isSlug'],
     ['microtasks', 'busy-loop', 'await Promise.resolve()', 'microtasks handler'],
     ['immediates', 'busy-loop', 'setImmediate(resume)', 'immediates handler'],

@@ -30,7 +30,8 @@ function captureSite(above, depth = DEPTH) {
 function framesOf(site) {
   const known = resolvedSites.get(site);
   if (known) return known;
-  const calls = callSitesOf(site);
+  // Where the server has promise hooks too, as AsyncLocalStorage does on Node 20, Node calls each in turn.
+  const calls = callSitesOf(site).filter((call) => call.getFileName() !== 'node:internal/promise_hooks');
   const end = calls.findIndex(
     (call) => call.isAsync() || call.getFileName() === 'node:internal/process/task_queues',
   );

@@ -10,7 +10,10 @@ function checksum() {
   return sum;
 }
 function findBlock() {
-  while (checksum() >= 0 && !sound);
+  let block = 0;
+  while (block >= 0 && !sound) {
+    block = checksum();
+  }
 }
 server.registerTool('loop', {}, async () => {
   findBlock();

@@ -1,8 +1,8 @@
 import type { z } from 'zod';
-import type { Stack } from '../../../../shared/stacks.ts';
+import type { Stack, Wait } from '../../../../shared/stacks.ts';
 import { waitForFile } from '../probe-files.ts';
 import type { Capture, ProbeContext } from '../runtime.ts';
-import { awaitingStacks } from './awaiting-stacks.ts';
+import { awaitingStacks, type Found } from './awaiting-stacks.ts';
 import { Locator, type Place } from './locator.ts';
 import { lastPrintedStack, parseStack } from './printed-stack.ts';
 import { ask, liveProcesses, type ProbedProcess, probedProcesses } from './processes.ts';
@@ -17,11 +17,6 @@ import { syncCallStack, type ThreadStack, threadStack } from './thread-stacks.ts
 
 /** The probe answers in a fraction of this, unless the machine is overloaded. */
 const CAPTURE_TIMEOUT_MS = 8_000;
-
-interface Found {
-  stacks: ThreadStack[];
-  incomplete: boolean;
-}
 
 export async function captureStall({ directory }: ProbeContext): Promise<Capture> {
   const captures = (await liveProcesses(directory)).map(async (probed) => {
@@ -53,14 +48,14 @@ function explainStall(report: StallReport, { serves }: ProbedProcess, locator: L
   // Behind a stuck loop every call waits, wherever it happens to be.
   if (!report.responsive) return { stacks: threads, incomplete: threads.length === 0 };
   if (!report.trace) return { stacks: threads, incomplete: true };
-  const { stacks, incomplete } = awaitingStacks(report.trace, locator, { busy: report.busy, threads });
+  const { stacks, incomplete } = awaitingStacks(report.trace, { locator, busy: report.busy, threads });
   return { stacks: [...stacks, ...threads], incomplete };
 }
 
 function explainExit({ cause, stack = '', trace }: ExitReport, stderr: string, locator: Locator): Found {
   if (cause === 'empty-loop') {
     return trace
-      ? awaitingStacks(trace, locator, { busy: false, threads: [] })
+      ? awaitingStacks(trace, { locator, busy: false, threads: [] })
       : { stacks: [], incomplete: true };
   }
   const locate = (text: string): Place[] => parseStack(text).map((frame) => locator.locate(frame));
@@ -79,19 +74,24 @@ async function locatorFor(
 }
 
 function toCapture({ pid }: ProbedProcess, locator: Locator, { stacks, incomplete }: Found): Capture {
-  const complete = ({ places, waits_for, ...stack }: ThreadStack): Stack => ({
+  const inProcess = (wait: Wait): Wait => (wait.id ? { ...wait, id: `${pid}:${wait.id}` } : wait);
+  const complete = ({ places, waits_for, holds = [], ...stack }: ThreadStack): Stack => ({
     pid,
     runtime: 'node',
     on_event_loop: false,
     request_ids: [],
-    holds: [],
     in_cycle: false,
     count: 1,
     ...stack,
-    waits_for: waits_for?.id ? { ...waits_for, id: `${pid}:${waits_for.id}` } : waits_for,
+    waits_for: waits_for && inProcess(waits_for),
+    holds: holds.map(inProcess),
     frames: places
       .filter(({ file }) => file && !locator.isProbe(file))
-      .map((place) => ({ file: place.file, line: place.line, function: place.function, own: place.own })),
+      .map((place) => ({ file: place.file, line: place.line, function: place.function, own: place.own }))
+      // Recursion, and a callback on the line that passes it, would say the same thing again.
+      .filter(
+        (frame, index, all) => frame.line !== all[index - 1]?.line || frame.file !== all[index - 1]?.file,
+      ),
   });
   return { stacks: stacks.map(complete), sources: locator.sourcesNotOnDisk(), incomplete };
 }

@@ -4,14 +4,26 @@ import { packagePath } from '../../../package-path.ts';
 import { isBundledDependency, isOwnFile } from './ownership.ts';
 import type { Frame, Position } from './reports.ts';
 import { loadSourceMap, type SourceMap, toPath } from './source-maps.ts';
-import { declaredName, enclosingName, readSource, returnLine, statementAt } from './source-text.ts';
+import {
+  declaredName,
+  enclosingName,
+  loopHead,
+  MAX_LINE_LENGTH,
+  readSource,
+  returnLine,
+  statementAt,
+  statementEnd,
+} from './source-text.ts';
 
 /** What compilers add to run an async function where there are none. */
 const COMPILER_HELPER = /^(__awaiter|__async|__generator|_?asyncToGenerator|asyncGeneratorStep)$/;
 
 export interface Place extends StackFrame {
-  /** The code there, on one line. Only own code has it. */
+  /** The statement there, on one line. Only own code has it. */
   statement: string;
+  statementEnd: number;
+  /** The lines of the function, up to and including this one. Only own code has them. */
+  code: string[];
 }
 
 /** Turns the frames of one process into places in the source that its author wrote. */
@@ -35,11 +47,12 @@ export class Locator {
 
   /** For the frame at the start of an async function: where it returned. V8 does not record that. */
   locateReturn(frame: Frame): Place {
-    const place = this.locate(frame);
-    const lines = place.own ? this.#linesOf(place.file) : undefined;
-    if (!lines) return place;
-    const line = returnLine(lines, place.line);
-    return { ...place, line, statement: statementAt(lines, { line, column: 1 }) };
+    return this.#move(frame, (lines, { line }) => returnLine(lines, line));
+  }
+
+  /** For a frame that goes round a loop: the loop's head. */
+  locateLoop(frame: Frame): Place {
+    return this.#move(frame, (lines, { line, code }) => loopHead(lines, line, line - code.length + 1));
   }
 
   /** The statement at a frame, in a library too. */
@@ -56,14 +69,21 @@ export class Locator {
     return this.#notOnDisk;
   }
 
+  #move(frame: Frame, lineFor: (lines: string[], place: Place) => number): Place {
+    const place = this.locate(frame);
+    const lines = place.own ? this.#linesOf(place.file) : undefined;
+    if (!lines) return place;
+    const start = place.line - place.code.length + 1;
+    return { ...place, ...textAt(lines, { line: lineFor(lines, place), column: 1 }, start) };
+  }
+
   #place(frame: Frame): Place {
     const file = toPath(frame.file);
     const foreign = {
       file,
-      line: frame.line,
       function: frame.name || '<anonymous>',
       own: false,
-      statement: '',
+      ...textAt([], frame),
     };
     if (this.isProbe(file) || !isOwnFile(file, this.#entry) || COMPILER_HELPER.test(frame.name))
       return foreign;
@@ -77,12 +97,16 @@ export class Locator {
     }
     const originalLines = original && this.#linesOf(original.file, original.content);
     if (original && originalLines) {
-      const start = frame.start && map?.(frame.start);
-      const declared = start?.file === original.file ? declaredName(originalLines, start) : undefined;
-      return ownPlace(original.file, originalLines, original, declared ?? frame.name, frame);
+      const mappedStart = frame.start && map?.(frame.start);
+      const start = mappedStart?.file === original.file ? mappedStart : undefined;
+      const name = (start && declaredName(originalLines, start)) ?? frame.name;
+      return ownPlace(
+        { ...original, name, start: isModuleStart(frame.start) ? frame.start : start },
+        originalLines,
+      );
     }
     const lines = this.#linesOf(file) ?? [];
-    return isBundledDependency(lines, frame.line) ? foreign : ownPlace(file, lines, frame, frame.name, frame);
+    return isBundledDependency(lines, frame.line) ? foreign : ownPlace({ ...frame, file }, lines);
   }
 
   #linesOf(file: string, fromMap?: string): string[] | undefined {
@@ -94,18 +118,35 @@ export class Locator {
   }
 }
 
-function ownPlace(file: string, lines: string[], position: Position, name: string, { start }: Frame): Place {
-  const atTopLevel = start?.line === 1 && start.column === 1;
-  const unnamed = atTopLevel ? '<module>' : (enclosingName(lines, position.line) ?? '<anonymous>');
+function ownPlace(frame: Frame, lines: string[]): Place {
+  const { file, name, line, start } = frame;
   // V8 makes up a name such as `server.tool.description` for a function that has none.
   const named = name !== '' && !/^(?!(module\.)?exports\.|this\.)\w+\./.test(name);
+  const unnamed = isModuleStart(start) ? '<module>' : (enclosingName(lines, line) ?? '<anonymous>');
   return {
     file,
-    line: position.line,
     function: named ? name.replace(/^.*\./, '') : unnamed,
     own: true,
-    statement: statementAt(lines, position),
+    ...textAt(lines, frame, start?.line),
   };
+}
+
+function textAt(
+  lines: string[],
+  position: Position,
+  start = position.line,
+): Omit<Place, 'file' | 'function' | 'own'> {
+  const { line } = position;
+  return {
+    line,
+    statement: statementAt(lines, position),
+    statementEnd: statementEnd(lines, line),
+    code: lines.slice(start - 1, line).map((text) => (text.length > MAX_LINE_LENGTH ? '' : text)),
+  };
+}
+
+export function isModuleStart(start: Position | undefined): boolean {
+  return start?.line === 1 && start.column === 1;
 }
 
 function cached<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {

@@ -4,7 +4,8 @@ import type { Position } from './reports.ts';
 // A stack says where a promise was made or awaited. What the author calls things is only in the text.
 
 const MAX_STATEMENT_LINES = 12;
-const MAX_LINE_LENGTH = 400;
+/** A longer line is minified. */
+export const MAX_LINE_LENGTH = 400;
 
 const DECLARED_NAME =
   /^(?:(?:export|default|public|private|protected|static|async|function)\b[\s*]*)*(#?[\w$]+)\s*[(<]/;
@@ -67,6 +68,21 @@ export function returnLine(lines: string[], line: number): number {
   const named = body.findLastIndex((text) => /\breturn [\w$.#]+;?\s*$/.test(text));
   const index = named >= 0 ? named : body.findLastIndex((text) => /\breturn [^{]/.test(text));
   return index >= 0 ? opening + index + 1 : line;
+}
+
+/** The last line of the statement that begins on a line. */
+export function statementEnd(lines: string[], line: number): number {
+  return line + blockUnder(lines, line).length;
+}
+
+/** The head of the loop around a line, in a function that begins on `start`. A counted loop is the last suspect. */
+export function loopHead(lines: string[], line: number, start: number): number {
+  const heads = lines
+    .slice(start - 1, line)
+    .map((text, index) => ({ text: text.trim(), line: start + index }))
+    .filter((head) => /^(while|for|do)\b/.test(head.text) && statementEnd(lines, head.line) >= line);
+  const open = heads.findLast(({ text }) => /^(while|do|for \([^;]*;\s*;)/.test(text));
+  return (open ?? heads.at(-1))?.line ?? line;
 }
 
 function blockUnder(lines: string[], line: number): string[] {

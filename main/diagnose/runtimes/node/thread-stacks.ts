@@ -4,9 +4,13 @@ import { parseStack } from './printed-stack.ts';
 import { sameFunction } from './promise-graph.ts';
 import type { Frame, SyncCall, Thread } from './reports.ts';
 
+const REGEXP_METHOD = /^(test|exec|\[Symbol\.\w+\]|match|matchAll|next|replace|replaceAll|search|split)$/;
+
 /** A stack whose frames still have their source text, and whose other fields may be left to their defaults. */
 export type ThreadStack = Pick<Stack, 'name' | 'activity'> &
-  Partial<Pick<Stack, 'on_event_loop' | 'request_ids' | 'waits_for' | 'in_cycle'>> & { places: Place[] };
+  Partial<Pick<Stack, 'on_event_loop' | 'request_ids' | 'waits_for' | 'holds' | 'in_cycle'>> & {
+    places: Place[];
+  };
 
 export function syncCallStack({ kind, name, stack }: SyncCall, locator: Locator): ThreadStack {
   const places = parseStack(stack).map((frame) => locator.locate(frame));
@@ -27,11 +31,15 @@ export function threadStack({ name, main, samples }: Thread, locator: Locator): 
   const shared = sharedFrames(telling);
   // Callbacks that schedule one another share no own frame.
   const frames = shared.some((frame) => locator.locate(frame).own) ? shared : (telling[0] ?? []);
-  const stack = { name, on_event_loop: main, places: frames.map((frame) => locator.locate(frame)) };
-  const waiting = samples.filter(([top]) => top?.file === '' && top.name === 'wait');
-  return waiting.length > samples.length / 3
-    ? { ...stack, activity: 'blocked', waits_for: { kind: 'lock', name: 'Atomics.wait' } }
-    : { ...stack, activity: 'spinning' };
+  const places = frames.map((frame) => locator.locate(frame));
+  const shareIn = (builtin: RegExp): number =>
+    samples.filter(([top]) => top?.file === '' && builtin.test(top.name)).length / samples.length;
+  if (shareIn(/^wait$/) > 1 / 3) {
+    const waits_for = { kind: 'lock', name: 'Atomics.wait' } as const;
+    return { name, on_event_loop: main, activity: 'blocked', places, waits_for };
+  }
+  if (frames[0] && shareIn(REGEXP_METHOD) < 1) places[0] = locator.locateLoop(frames[0]);
+  return { name, on_event_loop: main, activity: 'spinning', places };
 }
 
 /** The frames common to all samples, counted from the outermost, each at the line seen most often. */

@@ -1,21 +1,30 @@
-import type { Wait } from '../../../../shared/stacks.ts';
+import type { Stack, Wait } from '../../../../shared/stacks.ts';
 import type { Locator, Place } from './locator.ts';
+import { locksOf } from './locks.ts';
 import type { Chain } from './promise-chain.ts';
 
 const TIMER_PROMISE = /\bPromise(<.*>)?\(\s*\(?[\w\s,]*\)?\s*=>\s*\{?\s*([\w ]+= )?set(Timeout|Immediate)\(/;
 const CHILD_COMMAND =
   /\b(?:exec|spawn|fork)\w*\(\s*['"`](?:[^'"`\s]*\/)?([\w.-]+)(?:(?: |['"`],\s*\[['"`])([a-z][a-z-]{0,15})['"` ])?/;
 const CHILD_USE =
-  /(?<!\.)\b(exec|execFile|spawn|fork)\(|\.(execFile|spawn|fork)\(|['"](exit|close)['"].*\bcode\b|\b(child|proc)\w*(\.on|, ['"])/i;
+  /(?<!\.)\b(exec|execa|execFile|spawn|fork)\(|\.(execFile|spawn|fork)\(|['"](exit|close)['"].*\bcode\b|\b(child|proc)\w*(\.on|, ['"])/i;
 const EVENT_NAME = /\b(?:on|once|addEventListener)\((?:[\w$.#]+,\s*)?['"`](?!error['"`])([\w:.-]{1,40})['"`]/;
 const AWAITED_NAME = /\b(?:await|return) ((?:[\w$#]+\.)*[\w$#]+)\s*(?:[;),]|$)/;
-const RECEIVER = /((?:[\w$#]+\.)*[\w$#]+)\.(?:acquire|lock|runExclusive|withLock|take|wait|run|use)\w*\(/;
 const IO_MODULE = /^node:(net|_?tls|_?http|dns|fs|internal\/(deps\/undici|fs|streams|webstreams|dns))/;
 
 /** What a chain of promises waits for, as far as the modules and the words at its end tell. */
-export function describeWait(chain: Chain, places: Place[], locator: Locator): Wait {
-  const wait = (chain.inCycle ? undefined : outsideWait(chain, places, locator)) ?? waitOnOwnState(places);
-  return wait.kind === 'sleep' ? wait : { ...wait, id: String(chain.leaf.id) };
+export function describeWaits(
+  chain: Chain,
+  places: Place[],
+  locator: Locator,
+): Pick<Stack, 'waits_for' | 'holds'> {
+  const { awaited, holds } = locksOf(places);
+  const outside = chain.inCycle ? undefined : outsideWait(chain, places, locator);
+  const name = AWAITED_NAME.exec(places.find(({ own }) => own)?.statement ?? '')?.[1];
+  // A lock may be made of timers or events, but not of the network.
+  const external = outside?.kind === 'io' || outside?.kind === 'child-process';
+  const wait = (external ? outside : (awaited ?? outside)) ?? { kind: 'promise', name };
+  return { waits_for: { id: String(chain.leaf.id), ...wait }, holds };
 }
 
 /** A timer, a child, an event or the network. */
@@ -34,25 +43,6 @@ function outsideWait({ leaf }: Chain, places: Place[], locator: Locator): Wait |
   if (event || maker?.file === 'node:events') return { kind: 'event', name: event && `'${event}'` };
   if (!madeIn(IO_MODULE)) return undefined;
   return { kind: 'io', name: /\bfetch\(/.test(statement) ? 'fetch' : undefined };
-}
-
-/** JavaScript has no locks of its own, so only its author's words tell one from any other promise. */
-function waitOnOwnState(places: Place[]): Wait {
-  const own = places.filter((place) => place.own);
-  const [innermost] = own;
-  const receiver = own
-    .slice(0, 2)
-    .map(({ statement }) => RECEIVER.exec(statement)?.[1])
-    .findLast(Boolean);
-  const inner = places.slice(0, innermost ? places.indexOf(innermost) + 1 : 0);
-  const words = [receiver, ...inner.map((place) => place.function)]
-    .join(' ')
-    .replace(/([a-z])([A-Z])/g, '$1 $2');
-  if (/\b(sem|semaphore|permits?|slots?|limiter)\b/i.test(words) || /pool/i.test(receiver ?? '')) {
-    return { kind: 'semaphore', name: receiver };
-  }
-  if (/\b(mutex|lock|acquire|exclusive)\b/i.test(words)) return { kind: 'lock', name: receiver };
-  return { kind: 'promise', name: AWAITED_NAME.exec(innermost?.statement ?? '')?.[1] };
 }
 
 /** Whether own code is waiting to hear from a worker thread. */
