@@ -1,11 +1,9 @@
 import { cpSync, mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from 'vite';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { projectRoot, scratchFolder, serverFile } from '../support/files.ts';
 import { expectSound, onlyError, placeIn } from '../support/node-places.ts';
-
-vi.setConfig({ maxConcurrency: 3 });
 
 const node = process.execPath;
 const typed = serverFile('node', 'typed.ts');

@@ -1,8 +1,6 @@
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { serverFile } from '../support/files.ts';
 import { expectSound, onlyError, placeIn } from '../support/node-places.ts';
-
-vi.setConfig({ maxConcurrency: 3 });
 
 const file = serverFile('node', 'start-up.mjs');
 

@@ -1,12 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { IMPATIENT, probe } from '../support/cli.ts';
 import { scratchFolder, serverFile } from '../support/files.ts';
 import { expectSound, onlyError, placeIn } from '../support/node-places.ts';
-
-vi.setConfig({ maxConcurrency: 3 });
 
 const fixture = (name: string) => {
   const file = serverFile('node', name);

@@ -45,8 +45,13 @@ function explainStall(report: StallReport, { serves }: ProbedProcess, locator: L
     // A process that has read no request and has handed its stdin to a child is that child's launcher.
     threads.unshift(!serves && report.syncCall.sharesStdin ? { ...stack, activity: 'idle' } : stack);
   }
+  if (!threads.some(({ on_event_loop }) => on_event_loop)) {
+    // A main thread that neither answers nor can be sampled is inside native code.
+    const activity = report.responsive ? 'idle' : 'blocked';
+    threads.push({ name: 'main', activity, on_event_loop: true, places: [] });
+  }
   // Behind a stuck loop every call waits, wherever it happens to be.
-  if (!report.responsive) return { stacks: threads, incomplete: threads.length === 0 };
+  if (!report.responsive) return { stacks: threads, incomplete: !threads.some(({ places }) => places.length > 0) };
   if (!report.trace) return { stacks: threads, incomplete: true };
   const { stacks, incomplete } = awaitingStacks(report.trace, { locator, busy: report.busy, threads });
   return { stacks: [...stacks, ...threads], incomplete };

@@ -18,6 +18,9 @@ import {
 /** What compilers add to run an async function where there are none. */
 const COMPILER_HELPER = /^(__awaiter|__async|__generator|_?asyncToGenerator|asyncGeneratorStep)$/;
 
+/** What V8 calls a function that has no name, after the property that it was called through or written in. */
+const INFERRED_NAME = /^_on(Timeout|Immediate)$|^(?!(module\.)?exports\.|this\.)\w+\./;
+
 export interface Place extends StackFrame {
   /** The statement there, on one line. Only own code has it. */
   statement: string;
@@ -120,8 +123,7 @@ export class Locator {
 
 function ownPlace(frame: Frame, lines: string[]): Place {
   const { file, name, line, start } = frame;
-  // V8 makes up a name such as `server.tool.description` for a function that has none.
-  const named = name !== '' && !/^(?!(module\.)?exports\.|this\.)\w+\./.test(name);
+  const named = name !== '' && !INFERRED_NAME.test(name);
   const unnamed = isModuleStart(start) ? '<module>' : (enclosingName(lines, line) ?? '<anonymous>');
   return {
     file,

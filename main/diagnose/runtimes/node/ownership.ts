@@ -8,7 +8,7 @@ const NEVER_OWN =
   /^(@modelcontextprotocol\/(sdk|core|server|client|node|express|hono)|ts-node|tsx|jiti|vite-node)$/;
 
 /** esbuild and rolldown head each module of a bundle with its path. */
-const BUNDLED_MODULE = /^\s*\/\/(#region .+| \S+\.[cm]?[jt]sx?)$/;
+const BUNDLED_MODULE = /^\s*\/\/(#region .+| (\S+|\S+\/.+)\.[cm]?[jt]sx?)$/;
 
 /** The installed package that a file is part of: its folder, and its name. */
 export function installedPackageOf(file: string): { root: string; name: string } | undefined {
