@@ -3,8 +3,8 @@ const { onRequestDispatched } = require('./requests.cjs');
 
 /** @import { Frame, Request, Trace, Tracked } from './types.js' */
 
-// A traced promise costs about 10 µs. The budget keeps a busy server within a few percent of its speed.
-const BUDGET = { atStart: 15_000, perRequest: 200, perSecond: 4_000 };
+// In promises, which cost about 10 µs each to trace. Tracing must not make a sound server look slow.
+const BUDGET = { atStart: 15_000, perRequest: 200, requests: 300, perSecond: 4_000 };
 
 // Taken now, in case the server replaces them.
 const { now } = Date;
@@ -24,6 +24,7 @@ const undispatched = new Set();
 let stopHooks;
 let startedAt = 0;
 let allowance = 0;
+let requestsRead = 0;
 let hasGap = false;
 let lastId = 0;
 /** @type {number | undefined} */
@@ -165,7 +166,7 @@ function resume() {
 /** @param {string | number} id */
 function readRequest(id) {
   if (!stopHooks) return;
-  allowance += BUDGET.perRequest;
+  if (++requestsRead <= BUDGET.requests) allowance += BUDGET.perRequest;
   undispatched.add(id);
   enterRequest(id, true);
 }

@@ -51,10 +51,14 @@ function explainStall(report: StallReport, { serves }: ProbedProcess, locator: L
     threads.push({ name: 'main', activity, on_event_loop: true, places: [] });
   }
   // Behind a stuck loop every call waits, wherever it happens to be.
-  if (!report.responsive) return { stacks: threads, incomplete: !threads.some(({ places }) => places.length > 0) };
+  if (!report.responsive) return { stacks: threads, incomplete: !threads.some(hasFrames) };
   if (!report.trace) return { stacks: threads, incomplete: true };
   const { stacks, incomplete } = awaitingStacks(report.trace, { locator, busy: report.busy, threads });
   return { stacks: [...stacks, ...threads], incomplete };
+}
+
+function hasFrames({ places }: ThreadStack): boolean {
+  return places.length > 0;
 }
 
 function explainExit({ cause, stack = '', trace }: ExitReport, stderr: string, locator: Locator): Found {

@@ -11,7 +11,7 @@ const NEVER_OWN =
 const BUNDLED_MODULE = /^\s*\/\/(#region .+| (\S+|\S+\/.+)\.[cm]?[jt]sx?)$/;
 
 /** The installed package that a file is part of: its folder, and its name. */
-export function installedPackageOf(file: string): { root: string; name: string } | undefined {
+function installedPackageOf(file: string): { root: string; name: string } | undefined {
   const [root, name] = PACKAGE.exec(file.replaceAll('\\', '/')) ?? [];
   return root && name ? { root, name } : undefined;
 }

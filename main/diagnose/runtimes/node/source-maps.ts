@@ -7,7 +7,7 @@ import { packageRootOf } from './ownership.ts';
 import type { Position } from './reports.ts';
 import { readSource } from './source-text.ts';
 
-export interface OriginalPosition extends Position {
+interface OriginalPosition extends Position {
   file: string;
   /** The file's text, where the map holds it. */
   content: string | undefined;

@@ -56,6 +56,7 @@ export function enclosingName(lines: string[], line: number): string | undefined
     if (declared) return declared;
     const registered = REGISTRATION.exec(opening);
     if (registered) return `${registered[2] ?? registered[3]} handler`;
+    if (/\.(registerTool|tool)\(/.test(text)) return 'tool handler';
   }
   return undefined;
 }
