@@ -3,7 +3,7 @@ import type { Finding } from '../../shared/findings.ts';
 import type { RunResult } from '../../shared/run-result.ts';
 import type { Stack } from '../../shared/stacks.ts';
 import { formatMs } from '../../shared/wording.ts';
-import { oneLine, printable } from './printable.ts';
+import { block, code, text } from './markdown-text.ts';
 import { callCounts, numberedLines, verdictLabel } from './result-facts.ts';
 
 export function renderMarkdown(result: RunResult): string {
@@ -77,29 +77,4 @@ function runTable(result: RunResult): string {
     value ? `| ${name} | ${value.replace(/\\?\|/g, '\\|')} |` : [],
   );
   return ['| | |', '|---|---|', ...filled].join('\n');
-}
-
-/** Stays plain text: no markup, link or mention. An underscore inside a word is harmless, and is left alone. */
-function text(untrusted: string): string {
-  return oneLine(untrusted)
-    .replace(/[\\`*[\]<>|~#&$]|(?<![a-z0-9])_|_(?![a-z0-9])|^[-+=]/gi, '\\$&')
-    .replace(/@(?=\w)|:(?=\/\/)|(?<=\bwww)(?=\.)/gi, '$&&#8203;');
-}
-
-function code(untrusted: string): string {
-  const content = oneLine(untrusted);
-  const ticks = backticksFor(content, 1);
-  return ticks.length > 1 ? `${ticks} ${content} ${ticks}` : `\`${content}\``;
-}
-
-function block(untrusted: string): string {
-  const content = printable(untrusted);
-  const fence = backticksFor(content, 3);
-  return `${fence}text\n${content}\n${fence}`;
-}
-
-function backticksFor(content: string, atLeast: number): string {
-  return '`'.repeat(
-    (content.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), atLeast),
-  );
 }
