@@ -1,3 +1,4 @@
+import { PROBE_DEFAULTS } from './defaults.ts';
 import type { RunResult } from './run-result.ts';
 import type { RunStatus } from './runs.ts';
 
@@ -60,12 +61,22 @@ export interface SetupDifference {
   current: string;
 }
 
+/** mcp-loadtest's `cross` has one session a server with one call in flight. */
+export const CROSS_CONCURRENT = { sustained: 1, deadlock_probe: PROBE_DEFAULTS.concurrent } as const;
+
+export type CrossScenario = keyof typeof CROSS_CONCURRENT;
+
 /** What `cross --json` prints. */
 export interface CrossResult {
   schema_version: 1;
   passed: boolean;
   summary: string;
-  scenario: { name: string; tool: string; concurrent: number; duration_secs?: number };
+  scenario: { name: CrossScenario; tool: string; concurrent: number; duration_secs?: number };
   /** In the order given. One that was not reached before an interruption has no result. */
   servers: { server: string; status: RunStatus | 'skipped'; result?: RunResult }[];
+}
+
+export function crossStatusOf({ passed, servers }: CrossResult): 'passed' | 'failed' | 'interrupted' {
+  if (servers.some(({ status }) => status === 'interrupted' || status === 'skipped')) return 'interrupted';
+  return passed ? 'passed' : 'failed';
 }

@@ -1,0 +1,20 @@
+export interface Column<Row> {
+  title: string;
+  /** Markdown, already escaped. */
+  cell(row: Row): string | false | undefined;
+  numeric?: boolean;
+}
+
+/** A Markdown table whose columns line up in a terminal too. */
+export function alignedTable<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): string {
+  const padded = columns.map(({ title, cell, numeric }) => {
+    const cells = rows.map((row) => (cell(row) || '').replace(/\\?\|/g, '\\|'));
+    const width = Math.max(3, title.length, ...cells.map(({ length }) => length));
+    const rule = numeric ? ':'.padStart(width, '-') : '-'.repeat(width);
+    return [title, rule, ...cells].map((text) => (numeric ? text.padStart(width) : text.padEnd(width)));
+  });
+  return Array.from(
+    { length: rows.length + 2 },
+    (_, line) => `| ${padded.map((cells) => cells[line]).join(' | ')} |`,
+  ).join('\n');
+}

@@ -1,0 +1,42 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Comparison, RegressionLimits } from '../../shared/comparison.ts';
+import { messageOf, WorkbenchError } from '../../shared/errors.ts';
+import { compareRuns } from '../load/compare/compare-runs.ts';
+import { parseSavedRun, type SavedRun } from '../load/compare/saved-run.ts';
+import { readTextFile } from '../read-text-file.ts';
+import type { Workbench } from './workbench.ts';
+
+/** `latest`, or the start of a ULID. */
+const STORED_RUN = /^(?:latest|[0-7][0-9a-z]{0,25})$/i;
+
+/** Each side is a `metrics.json`, a run's folder or, where there is no such path, a stored run. */
+export async function compare(
+  workbench: Workbench,
+  baseline: string,
+  current: string,
+  limits: RegressionLimits,
+): Promise<Comparison> {
+  return compareRuns(await readRun(workbench, baseline), await readRun(workbench, current), limits);
+}
+
+async function readRun(workbench: Workbench, reference: string): Promise<SavedRun> {
+  const found = await stat(reference).catch(() => undefined);
+  if (!found && STORED_RUN.test(reference)) {
+    return parseSavedRun(await workbench.exportRun(reference, 'json'), `Run ${reference}`);
+  }
+  const file = found?.isDirectory() ? join(reference, 'metrics.json') : reference;
+  const text = await readTextFile(file).catch((error: NodeJS.ErrnoException) => {
+    throw new WorkbenchError({
+      code: 'bad-file',
+      message:
+        error.code === 'ENOENT'
+          ? `There is no file "${file}".`
+          : `${file} cannot be read: ${messageOf(error)}`,
+      hint: found?.isDirectory()
+        ? 'Give the folder of one run, such as runs/<run id>. It has a metrics.json if its formats include "json".'
+        : 'Give a metrics.json, a run\'s folder, or an id that "mcp-workbench runs" lists.',
+    });
+  });
+  return parseSavedRun(text, file);
+}
