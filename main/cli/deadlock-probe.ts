@@ -1,7 +1,7 @@
 import { parseDuration } from '../../shared/duration.ts';
 import { exitCodeFor } from './exit-codes.ts';
 import { printJson } from './output.ts';
-import { type OutputFlags, probeAndPrint } from './probe-and-print.ts';
+import { type OutputFlags, probeAndPrint } from './run-and-print.ts';
 import { type TargetFlags, targetFromFlags } from './target-flags.ts';
 import { parseToolArguments } from './tool-arguments.ts';
 

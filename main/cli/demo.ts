@@ -2,7 +2,7 @@ import { TerminalStyle } from '../report/terminal-style.ts';
 import { demoRequests } from '../workbench/demo.ts';
 import { EXIT } from './exit-codes.ts';
 import { printJson, screenOf } from './output.ts';
-import { type OutputFlags, probeAndPrint } from './probe-and-print.ts';
+import { type OutputFlags, probeAndPrint } from './run-and-print.ts';
 
 /** Passes when the deadlock is placed and the fixed twin has none. */
 export async function runDemo(flags: OutputFlags, signal: AbortSignal): Promise<number> {

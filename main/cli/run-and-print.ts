@@ -1,0 +1,60 @@
+import { join } from 'node:path';
+import type { ProbeRequestInput } from '../../shared/jobs.ts';
+import type { RunResult } from '../../shared/run-result.ts';
+import type { ReportFormat } from '../../shared/runs.ts';
+import type { Frame } from '../../shared/timeline.ts';
+import { renderTerminal } from '../report/terminal.ts';
+import { displayPath } from '../report/terminal-style.ts';
+import { type RunOptions, Workbench } from '../workbench/workbench.ts';
+import { printError, printUnsaved, screenOf } from './output.ts';
+import { ProgressLine } from './progress.ts';
+
+export interface OutputFlags {
+  outputDir?: string;
+  captureStderr?: boolean;
+  json?: boolean;
+}
+
+interface PrintOptions extends RunOptions {
+  json?: boolean;
+  progress?: { show(frame: Frame): void; close(): void };
+}
+
+/** Makes a run with progress and prints it for people. With `--json`, stdout is left to the caller. */
+export async function runAndPrint(
+  start: (workbench: Workbench, options: RunOptions) => Promise<RunResult>,
+  { json, progress, ...options }: PrintOptions,
+): Promise<RunResult> {
+  const workbench = new Workbench();
+  const result = await start(workbench, {
+    ...options,
+    onFrame: (frame) => progress?.show(frame),
+    onUnsaved: printUnsaved,
+  }).finally(() => {
+    progress?.close();
+    return workbench.close();
+  });
+  const measured = !result.error || result.throughput.total_requests > 0;
+  if (measured && !json) printSummary(result, options);
+  if (result.error) printError(result.error);
+  return result;
+}
+
+export function probeAndPrint(
+  request: ProbeRequestInput,
+  { outputDir, captureStderr, json }: OutputFlags,
+  signal: AbortSignal,
+): Promise<RunResult> {
+  const line = new ProgressLine();
+  const progress = { show: (frame: Frame) => line.show(frame), close: () => line.clear() };
+  const options = { outputDir, captureStderr, json, signal, progress };
+  return runAndPrint((workbench, runOptions) => workbench.probe(request, runOptions), options);
+}
+
+function printSummary(result: RunResult, { outputDir, formats }: RunOptions): void {
+  const wants = (format: ReportFormat): boolean => formats?.includes(format) ?? true;
+  if (wants('terminal')) process.stdout.write(renderTerminal(result, screenOf(process.stdout)));
+  if (outputDir === undefined || formats?.every((format) => format === 'terminal')) return;
+  const report = join(outputDir, result.run_id, wants('markdown') ? 'report.md' : '');
+  process.stdout.write(`Report: ${displayPath(report)}\n`);
+}

@@ -1,0 +1,54 @@
+import type { LoadRequest } from '../../../shared/jobs.ts';
+import { targetSchema } from '../../../shared/target.ts';
+import type { ThresholdsInput } from '../../../shared/thresholds.ts';
+import { checkConfig } from './check.ts';
+import { ConfigError, type Diagnostic, keyName, type Problem } from './problem.ts';
+import type { OutputSettings } from './schema.ts';
+import { toTarget } from './server.ts';
+import { readToml } from './toml.ts';
+
+const HINT =
+  'Nothing was started. docs/config.md has every key, and "mcp-workbench list-scenarios" each scenario\'s.';
+
+export interface Config {
+  request: LoadRequest;
+  output: OutputSettings;
+  warnings: Diagnostic[];
+}
+
+/** Reads a config file and checks all of it. It starts and sends nothing. */
+export async function readConfig(file: string): Promise<Config> {
+  const toml = await readToml(file);
+  const { problems, valid } = checkConfig(toml.tables);
+  const diagnostics = await locate([...toml.problems, ...problems], file, toml.text);
+  if (!valid || toml.problems.length > 0) throw new ConfigError(diagnostics, HINT);
+  const { scenario, settings, written } = valid;
+  return {
+    request: {
+      target: targetSchema.parse(toTarget(settings.server)),
+      scenario: { type: scenario.type, ...(written.scenario as object) },
+      thresholds: written.thresholds as ThresholdsInput | undefined,
+      strict: settings.validation.strict,
+    },
+    output: settings.output,
+    warnings: diagnostics,
+  };
+}
+
+/** In the order of the file. The parser that knows lines is loaded only when there is one. */
+async function locate(problems: readonly Problem[], file: string, text: string): Promise<Diagnostic[]> {
+  if (problems.length === 0) return [];
+  const lines = new (await import('./key-lines.ts')).KeyLines(text);
+  const diagnostics = problems.map(({ path, message, warning }): Diagnostic => {
+    const key = keyName(path);
+    const subject = path.length === 1 && message === 'is missing' ? `The [${key}] table` : key;
+    return {
+      file,
+      line: lines.of(path),
+      key,
+      severity: warning ? 'warning' : 'error',
+      message: `${subject} ${message}${message.endsWith('?') ? '' : '.'}`,
+    };
+  });
+  return diagnostics.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+}

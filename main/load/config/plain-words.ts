@@ -1,0 +1,51 @@
+import type { z } from 'zod';
+import { nearNames } from '../../../shared/near-names.ts';
+import { listOf } from './problem.ts';
+
+const KINDS: Record<string, string> = {
+  string: 'text in quotes',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'a table',
+  record: 'a table',
+};
+
+/** Words for the issues that have none from their schema. Only a choice is quoted, as any other value may be a secret. */
+export function plainWords(issue: z.core.$ZodRawIssue): string {
+  switch (issue.code) {
+    case 'invalid_type':
+      return `must be ${KINDS[issue.expected] ?? issue.expected}${wrongKind(issue.expected, issue.input)}`;
+    case 'invalid_value':
+      return notAChoice(issue.input, issue.values.map(String));
+    case 'too_small':
+      if (issue.origin === 'string' || issue.origin === 'array')
+        return issue.minimum === 1 ? 'must not be empty' : `must have at least ${issue.minimum} entries`;
+      return `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum.toLocaleString('en-US')}`;
+    case 'too_big':
+      if (issue.origin === 'array') return `must have at most ${issue.maximum} entries`;
+      return `must be ${issue.inclusive ? 'at most' : 'less than'} ${issue.maximum.toLocaleString('en-US')}`;
+    default:
+      return 'does not have a form that this key takes';
+  }
+}
+
+export function notAChoice(value: unknown, choices: readonly string[]): string {
+  const all = listOf(
+    choices.map((choice) => `"${choice}"`),
+    'or',
+  );
+  const [near] = typeof value === 'string' ? nearNames(value, choices) : [];
+  return near
+    ? `cannot be ${JSON.stringify(value)}. Did you mean "${near}"? It must be ${all}`
+    : `must be ${all}`;
+}
+
+function wrongKind(expected: string, value: unknown): string {
+  if (expected === 'int' && typeof value === 'number') return '';
+  if (typeof value === 'string')
+    return ['number', 'int', 'boolean'].includes(expected) ? ', with no quotes' : ', not text';
+  const kind = KINDS[Array.isArray(value) ? 'array' : typeof value];
+  return kind ? `, not ${kind}` : '';
+}

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { REPORT_FORMATS } from '../../../shared/runs.ts';
+import { thresholdsSchema } from '../../../shared/thresholds.ts';
+import { historySchema } from '../history/settings.ts';
+import { serverSchema } from './server.ts';
+
+const validationSchema = z.strictObject({
+  strict: z
+    .boolean()
+    .default(false)
+    .describe(
+      "Arguments that break a tool's inputSchema fail the run. Results that break its outputSchema warn.",
+    ),
+});
+
+const outputSchema = z.strictObject({
+  report_dir: z.string().min(1).default('./runs').describe("Where each run's folder of reports goes."),
+  formats: z
+    .array(z.enum(REPORT_FORMATS))
+    .default(['terminal', 'markdown', 'json'])
+    .describe('The reports to write. terminal prints the summary.'),
+  history: historySchema.optional().describe('Judge each run against the median of earlier ones.'),
+});
+
+/** The whole file. The other keys of `[scenario]` depend on its type, and each scenario has their schema. */
+export const configSchema = z.strictObject({
+  server: serverSchema.describe('The server under test: a command, a URL or both.'),
+  scenario: z.looseObject({ type: z.string() }).describe('What to do to the server.'),
+  thresholds: thresholdsSchema.prefault({}).describe('Limits that fail the run.'),
+  validation: validationSchema.prefault({}).describe("Checks against the tools' schemas."),
+  output: outputSchema.prefault({}).describe('Reports and history.'),
+});
+
+export type OutputSettings = z.infer<typeof outputSchema>;
+
+/** mcp-loadtest's tables that have no counterpart here, and what to do without each. */
+export const UNSUPPORTED_TABLES: Readonly<Record<string, string>> = {
+  'server.auth': 'Get a token yourself, and send it with headers_from_env',
+  distributed: 'Remove it to send the load from this machine',
+  'output.otlp': 'Remove it. The prometheus format writes the metrics to a file',
+};

@@ -1,0 +1,85 @@
+import { statSync } from 'node:fs';
+import { messageOf } from '../../../shared/errors.ts';
+import { targetSchema } from '../../../shared/target.ts';
+import type { Problem } from './problem.ts';
+import { commandOf, headerValue, type ServerSettings, toTarget } from './server.ts';
+
+const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const HEADER_VALUE = /^[\t -~]+$/;
+const VARIABLE_NAME = /^[A-Z_][A-Z\d_]*$/;
+
+/** What is wrong between the keys of `[server]`, or between them and this machine. */
+export function serverProblems(server: ServerSettings): Problem[] {
+  const problems = [...folderProblems(server), ...commandProblems(server)];
+  if (!problems.some(({ path }) => path[0] === 'command')) problems.push(...targetProblems(server));
+  return [...problems, ...headerProblems(server)];
+}
+
+function folderProblems({ working_dir }: ServerSettings): Problem[] {
+  if (working_dir === undefined || isFolder(working_dir)) return [];
+  return [
+    { path: ['working_dir'], message: 'is not a folder. A relative path starts from the current folder' },
+  ];
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+function commandProblems(server: ServerSettings): Problem[] {
+  const path = ['command'];
+  if (/^(?:http|ws)s?:\/\//.test(server.command ?? ''))
+    return [{ path, message: 'is a URL. Give it as url in place of command' }];
+  try {
+    commandOf(server);
+    return [];
+  } catch (error) {
+    const advice = 'Give the program alone, and the rest in args, env and working_dir';
+    return [{ path, message: `cannot be split into words. ${messageOf(error)} ${advice}` }];
+  }
+}
+
+function targetProblems(server: ServerSettings): Problem[] {
+  const { command, url, transport } = server;
+  if (transport === 'stdio' && url !== undefined) {
+    return command === undefined
+      ? [{ path: ['transport'], message: 'is "stdio", which takes a command, not a url' }]
+      : [{ path: ['url'], message: 'is ignored, since transport is "stdio"', warning: true }];
+  }
+  if (command === undefined && url === undefined) return [{ path: [], message: 'needs a command or a url' }];
+  const issues = targetSchema.safeParse(toTarget(server)).error?.issues ?? [];
+  return issues.map(({ message }) => ({ path: [], message: message.replace(/(?<=a|no) URL/, ' url') }));
+}
+
+function headerProblems({ url, transport, headers_from_env }: ServerSettings): Problem[] {
+  const path = ['headers_from_env'];
+  const headers = Object.entries(headers_from_env);
+  if (headers.length === 0) return [];
+  if (url === undefined || transport === 'stdio')
+    return [{ path, message: 'needs a url. A server on stdio takes its secrets from env' }];
+  const { protocol, hostname } = new URL(url);
+  const exposed = !['https:', 'wss:'].includes(protocol) && !LOOPBACK.test(hostname);
+  return [
+    ...(exposed ? [{ path, message: 'would be sent unencrypted. Use an https:// or wss:// url' }] : []),
+    ...headers.flatMap(([name, variable]) => {
+      const message = headerFlaw(name, variable);
+      return message ? [{ path: [...path, name], message }] : [];
+    }),
+  ];
+}
+
+function headerFlaw(name: string, variable: string): string | undefined {
+  if (!HEADER_NAME.test(name)) return 'is not a name that an HTTP header can have';
+  const value = headerValue(variable);
+  if (HEADER_VALUE.test(value)) return undefined;
+  if (value !== '') return `names ${variable}, whose value must be ASCII on one line`;
+  // What does not look like a variable's name may be the secret itself.
+  return VARIABLE_NAME.test(variable)
+    ? `names the variable ${variable}, which is not set or is empty`
+    : 'must be the name of a variable that is set, such as "API_TOKEN", with no $ and not the value itself';
+}

@@ -1,0 +1,76 @@
+import { stat } from 'node:fs/promises';
+import { parse, TomlDate, TomlError } from 'smol-toml';
+import { messageOf, WorkbenchError } from '../../../shared/errors.ts';
+import { isObject, type JsonObject } from '../../client/json-rpc.ts';
+import { readTextFile } from '../../read-text-file.ts';
+import { ConfigError, type KeyPath, type Problem } from './problem.ts';
+import { syntaxHint } from './syntax-hint.ts';
+
+export const MAX_CONFIG_MIB = 16;
+const MAX_DEPTH = 200;
+
+export interface TomlFile {
+  text: string;
+  /** Plain JSON, as a request must be. */
+  tables: JsonObject;
+  /** The values that JSON cannot hold. */
+  problems: Problem[];
+}
+
+export async function readToml(file: string): Promise<TomlFile> {
+  const text = await readSmallFile(file).catch((error: NodeJS.ErrnoException) => {
+    throw new WorkbenchError({
+      code: 'bad-file',
+      message: `The config file ${file} ${error.code === 'ENOENT' ? 'does not exist' : `cannot be read: ${messageOf(error)}`}.`,
+      hint: 'Give the path of a TOML file. "mcp-workbench example-config > bench.toml" makes one to start from.',
+    });
+  });
+  const problems: Problem[] = [];
+  return { text, tables: toJson(parseOrExplain(text, file), [], problems) as JsonObject, problems };
+}
+
+async function readSmallFile(file: string): Promise<string> {
+  const entry = await stat(file);
+  if (entry.isDirectory()) throw new Error('it is a folder');
+  if (entry.size > MAX_CONFIG_MIB * 2 ** 20) throw new Error(`it is larger than ${MAX_CONFIG_MIB} MiB`);
+  return readTextFile(file);
+}
+
+function parseOrExplain(text: string, file: string): unknown {
+  try {
+    return parse(text, { integersAsBigInt: 'asNeeded', maxDepth: MAX_DEPTH });
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // The rest of the parser's message quotes the file, which may hold a secret.
+    const [cause] = error.message.replace('Invalid TOML document: ', '').split('\n');
+    const { line, column } = error;
+    throw new ConfigError(
+      [{ file, line, column, severity: 'error', message: `This is not valid TOML: ${cause}.` }],
+      syntaxHint(text, line),
+    );
+  }
+}
+
+function toJson(value: unknown, path: KeyPath, problems: Problem[]): unknown {
+  if (value instanceof TomlDate) return value.toISOString().replace('.000', '');
+  if (Array.isArray(value)) return value.map((item, index) => toJson(item, [...path, index], problems));
+  if (isObject(value)) {
+    const entries = Object.entries(value);
+    return Object.fromEntries(entries.map(([key, inner]) => [key, toJson(inner, [...path, key], problems)]));
+  }
+  // mcp-loadtest's seeds have 64 bits. Any part of one is as good a seed.
+  if (typeof value === 'bigint' && path.join('.') === 'scenario.seed')
+    return Number(BigInt.asUintN(32, value));
+  const message = flawOf(value);
+  if (message) problems.push({ path, message });
+  return typeof value === 'bigint' ? Number(value) : value;
+}
+
+function flawOf(value: unknown): string | undefined {
+  if (typeof value === 'bigint')
+    return 'is a whole number past 2^53, which would lose digits. If the server takes it as text, put it in quotes';
+  if (typeof value === 'number' && !Number.isFinite(value)) return 'must be a finite number, not nan or inf';
+  if (typeof value === 'string' && value.includes('\uFFFD'))
+    return 'has a character that could not be read. Save the file as UTF-8';
+  return undefined;
+}
