@@ -1,4 +1,4 @@
-import './styles/tokens.css';
+import '../resources/tokens.css';
 import './styles/base.css';
 import './styles/controls.css';
 import { StrictMode } from 'react';

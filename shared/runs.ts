@@ -24,8 +24,18 @@ export interface StoredRun extends RunSummary {
   result?: RunResult;
 }
 
-export const REPORT_FORMATS = ['markdown', 'json', 'terminal'] as const;
+export const REPORT_FORMATS = ['markdown', 'html', 'json', 'junit', 'prometheus', 'terminal'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
+
+/** `fileName` is the report's name in a run's folder. The terminal summary is only printed. */
+export const REPORTS: Record<ReportFormat, { label: string; extension: string; fileName?: string }> = {
+  markdown: { label: 'Markdown', extension: 'md', fileName: 'report.md' },
+  html: { label: 'HTML', extension: 'html', fileName: 'report.html' },
+  json: { label: 'JSON', extension: 'json', fileName: 'metrics.json' },
+  junit: { label: 'JUnit', extension: 'xml', fileName: 'junit.xml' },
+  prometheus: { label: 'Prometheus', extension: 'prom', fileName: 'metrics.prom' },
+  terminal: { label: 'Text', extension: 'txt' },
+};
 
 export function statusOf({ passed, error }: RunResult): RunStatus {
   if (error) return error.code === 'interrupted' ? 'interrupted' : 'error';

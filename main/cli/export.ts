@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
+import { extname } from 'node:path';
 import { messageOf, WorkbenchError } from '../../shared/errors.ts';
-import type { ReportFormat } from '../../shared/runs.ts';
+import { REPORT_FORMATS, REPORTS, type ReportFormat } from '../../shared/runs.ts';
 import { Workbench } from '../workbench/workbench.ts';
 
 interface ExportFlags {
@@ -11,7 +12,7 @@ interface ExportFlags {
 
 export async function exportRun(run: string, { format, out, json }: ExportFlags): Promise<void> {
   const workbench = new Workbench();
-  const chosen = format ?? (json || out?.endsWith('.json') ? 'json' : 'markdown');
+  const chosen = format ?? (json ? 'json' : formatOf(out));
   const report = await workbench.exportRun(run, chosen).finally(() => workbench.close());
   if (out === undefined) return void process.stdout.write(report);
   await writeFile(out, report).catch((error: unknown) => {
@@ -21,4 +22,9 @@ export async function exportRun(run: string, { format, out, json }: ExportFlags)
       hint: 'Give --out a file in a folder that exists and that you can write to.',
     });
   });
+}
+
+function formatOf(file = ''): ReportFormat {
+  const extension = extname(file).slice(1).toLowerCase();
+  return REPORT_FORMATS.find((format) => REPORTS[format].extension === extension) ?? 'markdown';
 }

@@ -1,6 +1,6 @@
 import type { CallOutcome, Frame, Phase } from '../../shared/timeline.ts';
 
-const PHASES: Record<Phase, string> = {
+export const PHASES: Record<Phase, string> = {
   starting: 'Starting the server',
   calling: 'Waiting for replies',
   diagnosing: 'Reading its stacks',

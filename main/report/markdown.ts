@@ -1,21 +1,25 @@
-import { joinCommand } from '../../shared/command-line.ts';
 import type { Finding } from '../../shared/findings.ts';
+import { measuredFacts } from '../../shared/measures.ts';
+import { resultTables, type TextTable } from '../../shared/result-tables.ts';
 import type { RunResult } from '../../shared/run-result.ts';
 import type { Stack } from '../../shared/stacks.ts';
-import { formatMs } from '../../shared/wording.ts';
 import { block, code, text } from './markdown-text.ts';
-import { callCounts, numberedLines, verdictLabel } from './result-facts.ts';
+import { numberedLines, partialNote, runFacts, stackTitle, verdictLabel } from './result-facts.ts';
 
 export function renderMarkdown(result: RunResult): string {
   const { error } = result;
   const sections = [
     `# ${verdictLabel(result)}: ${text(result.summary)}`,
+    partialNote(result),
     ...(error ? [`**Hint:** ${text(error.hint)}`, ...stderrSection(error.stderr)] : []),
+    factTable(measuredFacts(result).map(({ label, value }) => [label, text(value)])),
+    result.notes.map((note) => `- ${text(note)}`).join('\n'),
+    ...resultTables(result).flatMap(tableSection),
     ...result.findings.flatMap(findingSections),
     '## Run',
-    runTable(result),
+    factTable(runFacts(result).map((fact) => [fact.label, (fact.code ? codeCell : text)(fact.value)])),
   ];
-  return `${sections.join('\n\n')}\n`;
+  return `${sections.filter(Boolean).join('\n\n')}\n`;
 }
 
 function findingSections({ kind, severity, summary, hint, location, evidence }: Finding): string[] {
@@ -38,43 +42,33 @@ function stderrSection(stderr: string | undefined): string[] {
   return stderr ? ['### The end of stderr', block(stderr)] : [];
 }
 
-function describeStack({ name, pid, activity, count, waits_for, frames }: Stack): string {
-  const alike = count > 1 ? ` and ${count - 1} like it` : '';
-  const wait = waits_for ? ` on ${[waits_for.kind, waits_for.name].filter(Boolean).join(' ')}` : '';
-  const rows = frames.map(
+function describeStack(stack: Stack): string {
+  const rows = stack.frames.map(
     (frame) => `${frame.own ? '*' : ' '} ${frame.function}  ${frame.file}:${frame.line}`,
   );
-  return [`${name}${alike}, process ${pid}: ${activity}${wait}`, ...rows].join('\n');
+  return [stackTitle(stack), ...rows].join('\n');
 }
 
-function runTable(result: RunResult): string {
-  const { server, scenario, latency_ms: latency, process: usage } = result;
-  const percentiles = (['p50', 'p95', 'p99', 'max'] as const).map(
-    (key) => `${key} ${formatMs(latency[key])}`,
-  );
-  const rows: [string, string | false | undefined][] = [
-    ['Run', code(result.run_id)],
-    ['Started', `${result.started_at}, took ${formatMs(result.duration_secs * 1_000)}`],
-    ['Server', code(joinCommand([server.command, ...server.args]))],
-    ['Calls itself', server.name && text(`${server.name} ${server.version ?? ''}`)],
-    ['Protocol', server.protocol_version],
-    ['Tool', scenario.tool && code(scenario.tool)],
-    ['Slow after', scenario.hang_threshold_ms !== undefined && formatMs(scenario.hang_threshold_ms)],
-    ['Grace period', scenario.grace_period_ms !== undefined && formatMs(scenario.grace_period_ms)],
-    [
-      'Calls',
-      callCounts(result)
-        .map(([label, count]) => `${count} ${label}`)
-        .join(', '),
-    ],
-    ['Latency', latency.count > 0 && percentiles.join(', ')],
-    [
-      'Process tree',
-      usage.peak_rss_mb > 0 && `${usage.peak_rss_mb} MB at peak, ${usage.avg_cpu_pct}% of a core`,
-    ],
+function tableSection({ title, columns, rows }: TextTable): string[] {
+  const lines = [
+    columns.map(({ name }) => text(name)),
+    columns.map(({ numeric }) => (numeric ? '---:' : '---')),
+    ...rows.map(({ cells, tone }) =>
+      cells.map((cell) => (tone === 'bad' ? `**${text(cell)}**` : text(cell))),
+    ),
   ];
-  const filled = rows.flatMap(([name, value]) =>
-    value ? `| ${name} | ${value.replace(/\\?\|/g, '\\|')} |` : [],
-  );
-  return ['| | |', '|---|---|', ...filled].join('\n');
+  return [`## ${text(title)}`, table(lines)];
+}
+
+function factTable(rows: string[][]): string {
+  return table([['', ''], ['---', '---'], ...rows]);
+}
+
+function table(rows: string[][]): string {
+  return rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+/** In a table, a bar ends the cell even inside code. */
+function codeCell(untrusted: string): string {
+  return code(untrusted).replace(/\\*\|/g, '\\|');
 }

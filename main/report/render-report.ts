@@ -1,15 +1,18 @@
 import type { RunResult } from '../../shared/run-result.ts';
 import type { ReportFormat } from '../../shared/runs.ts';
-import { renderMarkdown } from './markdown.ts';
-import { renderTerminal } from './terminal.ts';
 
-const RENDERERS: Record<ReportFormat, (result: RunResult) => string> = {
-  markdown: renderMarkdown,
-  json: renderJson,
-  terminal: (result) => renderTerminal(result, { color: false, columns: 100 }),
+/** Each is loaded when it is asked for, since a run's start-up counts against its speed. */
+const RENDERERS: Record<ReportFormat, (result: RunResult) => Promise<string>> = {
+  markdown: async (result) => (await import('./markdown.ts')).renderMarkdown(result),
+  html: async (result) => (await import('./html/page.ts')).renderHtml(result),
+  json: async (result) => renderJson(result),
+  junit: async (result) => (await import('./junit.ts')).renderJunit(result),
+  prometheus: async (result) => (await import('./prometheus.ts')).renderPrometheus(result),
+  terminal: async (result) =>
+    (await import('./terminal.ts')).renderTerminal(result, { color: false, columns: 100 }),
 };
 
-export function renderReport(result: RunResult, format: ReportFormat): string {
+export function renderReport(result: RunResult, format: ReportFormat): Promise<string> {
   return RENDERERS[format](result);
 }
 

@@ -1,7 +1,10 @@
+import { joinCommand } from '../../shared/command-line.ts';
 import type { Finding, SourceExcerpt } from '../../shared/findings.ts';
+import type { Fact } from '../../shared/measures.ts';
 import type { RunResult } from '../../shared/run-result.ts';
 import { type RunStatus, statusOf } from '../../shared/runs.ts';
-import type { StackFrame } from '../../shared/stacks.ts';
+import type { Stack, StackFrame } from '../../shared/stacks.ts';
+import { formatMs } from '../../shared/wording.ts';
 
 export const STATUS_LABELS: Record<RunStatus, string> = {
   running: 'RUNNING',
@@ -15,23 +18,8 @@ export function verdictLabel(result: RunResult): string {
   return STATUS_LABELS[statusOf(result)];
 }
 
-export function callCounts({
-  throughput,
-  hang_count,
-  deadlock_count,
-  errors,
-}: RunResult): [string, number][] {
-  const stopped = errors.by_category.Cancelled;
-  return [
-    ['succeeded', throughput.successful_requests],
-    ['slow', hang_count],
-    ['deadlocked', deadlock_count],
-    ['failed', errors.total - hang_count - deadlock_count - stopped],
-    ...(stopped > 0 ? [['stopped', stopped] as [string, number]] : []),
-  ];
-}
-
 export interface NumberedLine {
+  number: number;
   /** Such as `> 27 |`. */
   gutter: string;
   text: string;
@@ -50,6 +38,7 @@ export function numberedLines(
   const indent = Math.min(...shown.filter(({ text }) => text).map(({ text }) => text.search(/\S/)));
   const width = String(shown.at(-1)?.number).length;
   return shown.map(({ number, text }) => ({
+    number,
     gutter: `${number === marked ? '>' : ' '} ${String(number).padStart(width)} |`,
     text: text.slice(indent),
     marked: number === marked,
@@ -59,4 +48,33 @@ export function numberedLines(
 /** The server's own frames that led to a finding's place, the nearest first. */
 export function callersOf({ location, evidence }: Finding): StackFrame[] {
   return location ? (evidence.stacks?.[0]?.frames.filter(({ own }) => own).slice(1) ?? []) : [];
+}
+
+/** Such as `Task-7 and 3 like it, process 12: awaiting on lock db`. */
+export function stackTitle({ name, pid, activity, count, waits_for }: Stack): string {
+  const alike = count > 1 ? ` and ${count - 1} like it` : '';
+  const wait = waits_for ? ` on ${[waits_for.kind, waits_for.name].filter(Boolean).join(' ')}` : '';
+  return `${name}${alike}, process ${pid}: ${activity}${wait}`;
+}
+
+/** Set on the numbers of a run that did not reach its end. */
+export function partialNote({ error, throughput }: RunResult): string | undefined {
+  return error && throughput.total_requests > 0
+    ? 'This report is partial: it has what was measured until then.'
+    : undefined;
+}
+
+/** What was run, when, and against what. `code` marks what a user may copy. */
+export function runFacts(result: RunResult): (Fact & { code?: boolean })[] {
+  const { server, scenario } = result;
+  const time = (ms: number | undefined): string => (ms === undefined ? '' : formatMs(ms));
+  return [
+    { label: 'Run', value: result.run_id, code: true },
+    { label: 'Started', value: `${result.started_at}, took ${time(result.duration_secs * 1_000)}` },
+    { label: 'Server', value: joinCommand([server.command, ...server.args]), code: true },
+    { label: 'Calls itself', value: [server.name, server.version].join(' ').trim() },
+    { label: 'Protocol', value: [server.protocol_version, server.transport].filter(Boolean).join(' over ') },
+    { label: 'Slow after', value: time(scenario.hang_threshold_ms) },
+    { label: 'Grace period', value: time(scenario.grace_period_ms) },
+  ].filter(({ value }) => value);
 }

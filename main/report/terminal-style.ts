@@ -1,6 +1,7 @@
 import { isAbsolute, relative } from 'node:path';
+import { wrapAnsi } from 'fast-wrap-ansi';
 import picocolors from 'picocolors';
-import wrapAnsi from 'wrap-ansi';
+import type { Fact } from '../../shared/measures.ts';
 import type { RunStatus } from '../../shared/runs.ts';
 import { oneLine, printable } from './printable.ts';
 
@@ -24,6 +25,10 @@ export class TerminalStyle {
   status(status: RunStatus, label: string): string {
     const { green, red, yellow, cyan } = this.colors;
     return { passed: green, failed: red, error: red, interrupted: yellow, running: cyan }[status](label);
+  }
+
+  tone(tone: Fact['tone'], text: string): string {
+    return tone ? { good: this.colors.green, bad: this.colors.red }[tone](text) : text;
   }
 
   /** A paragraph after a styled lead, whose later lines are indented. */

@@ -2,10 +2,8 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { messageOf, WorkbenchError } from '../../shared/errors.ts';
 import type { RunResult } from '../../shared/run-result.ts';
-import type { ReportFormat } from '../../shared/runs.ts';
+import { REPORTS, type ReportFormat } from '../../shared/runs.ts';
 import { renderReport } from '../report/render-report.ts';
-
-const FILE_NAMES: Partial<Record<ReportFormat, string>> = { markdown: 'report.md', json: 'metrics.json' };
 
 /** The folder of one run's files: `<output folder>/<run id>`. */
 export class RunFolder {
@@ -30,11 +28,13 @@ export class RunFolder {
     result: RunResult,
     formats: readonly ReportFormat[] = ['markdown', 'json'],
   ): Promise<void> {
-    const writes = formats.map((format) => {
-      const name = FILE_NAMES[format];
-      return name && writeFile(join(this.path, name), renderReport(result, format));
+    const writes = [...new Set(formats)].map(async (format) => {
+      const { fileName } = REPORTS[format];
+      if (!fileName) return;
+      const report = await renderReport(result, format);
+      await writeFile(join(this.path, fileName), report).catch((error: unknown) => this.#fail(error));
     });
-    await Promise.all(writes).catch((error: unknown) => this.#fail(error));
+    await Promise.all(writes);
   }
 
   #fail(error: unknown): never {

@@ -2,7 +2,7 @@ import { toErrorReport, WorkbenchError } from '../../shared/errors.ts';
 import type { ProbeRequest, Tool } from '../../shared/jobs.ts';
 import { statusOf } from '../../shared/runs.ts';
 import { call } from '../api/client.ts';
-import { type RunState, startedRun, withFrames } from '../run/run-state.ts';
+import { type ProbeRun, startedRun, withFrames } from '../run/run-state.ts';
 import { hostInfo, notify } from '../shell/store.ts';
 import { formatJson } from '../ui/format.ts';
 import { exampleArguments } from './example-arguments.ts';
@@ -47,7 +47,7 @@ export async function runCheck(id: string): Promise<void> {
   if (!server || !request?.tool || server.job) return;
   const abort = new AbortController();
   let run = startedRun(request);
-  const show = (next: RunState): void => {
+  const show = (next: ProbeRun): void => {
     run = next;
     updateServer(id, { run, ...(run.status === 'running' ? {} : { job: undefined }) });
   };

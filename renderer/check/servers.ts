@@ -1,7 +1,7 @@
 import type { ProbeRequest } from '../../shared/jobs.ts';
 import { holdsRedacted } from '../../shared/secret-values.ts';
 import { call } from '../api/client.ts';
-import { fromStoredRun, type RunState } from '../run/run-state.ts';
+import { fromStoredRun, isProbe, type ProbeRun } from '../run/run-state.ts';
 import { hostInfo, navigate, notify } from '../shell/store.ts';
 import { BLANK_REQUEST, type Draft, type Pair, toDraft } from './draft.ts';
 import { listTools, runCheck, stopJob } from './jobs.ts';
@@ -22,9 +22,8 @@ export async function loadServers(): Promise<void> {
 async function showLastRun(id: string, runId: string): Promise<void> {
   // The run may have been deleted since, or belong to another page that is still running it.
   const stored = await call('runs.get', { id: runId }).catch(() => undefined);
-  if (stored && stored.status !== 'running' && !findServer(id)?.run) {
-    updateServer(id, { run: fromStoredRun(stored) });
-  }
+  const run = stored && fromStoredRun(stored);
+  if (run && isProbe(run) && run.status !== 'running' && !findServer(id)?.run) updateServer(id, { run });
 }
 
 async function createServer(request: ProbeRequest, draft: Draft): Promise<string> {
@@ -54,7 +53,7 @@ export async function removeServer(id: string): Promise<void> {
  * Repeats a stored run on its server's Check tab. Where the run lost a secret to redaction the form asks for it
  * and nothing starts, unless this page made the run and still has what was typed.
  */
-export async function repeatRun({ id: runId, request }: RunState): Promise<void> {
+export async function repeatRun({ id: runId, request }: ProbeRun): Promise<void> {
   const { servers } = useCheck.getState();
   const maker = servers.find(({ run }) => run?.id === runId);
   const draft = toDraft(maker?.run?.request ?? request);

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { ErrorReport } from '../../shared/error-report.ts';
 import type { ProbeRequest, ToolListing } from '../../shared/jobs.ts';
-import type { RunState } from '../run/run-state.ts';
+import type { ProbeRun } from '../run/run-state.ts';
 import type { Draft } from './draft.ts';
 
 export type DemoTwin = 'faulty' | 'fixed';
@@ -15,7 +15,7 @@ export interface Server {
   demo?: DemoTwin;
   listing?: ToolListing;
   listingError?: ErrorReport;
-  run?: RunState;
+  run?: ProbeRun;
   /** The one job that the server has in flight. */
   job?: { name: 'list' | 'run'; abort: AbortController };
 }

@@ -10,7 +10,7 @@ export interface RunState {
   status: RunStatus;
   started_at: string;
   /** With its secrets if this page made the run, and redacted if it was read from the store. */
-  request: ProbeRequest;
+  request: StoredRun['request'];
   /** Every frame so far, merged into one. */
   trace: Frame;
   frameCount: number;
@@ -19,12 +19,21 @@ export interface RunState {
   failure?: ErrorReport;
 }
 
+/** The only kind of run that the window can make, and whose every call is kept. */
+export interface ProbeRun extends RunState {
+  request: ProbeRequest;
+}
+
+export function isProbe(run: RunState): run is ProbeRun {
+  return !('scenario' in run.request);
+}
+
 const NO_FRAMES: Pick<RunState, 'trace' | 'frameCount'> = {
   trace: { at_ms: 0, phase: 'starting', calls: [], pings: [], stderr: [], resources: [] },
   frameCount: 0,
 };
 
-export function startedRun(request: ProbeRequest): RunState {
+export function startedRun(request: ProbeRequest): ProbeRun {
   return { ...NO_FRAMES, status: 'running', started_at: new Date().toISOString(), request };
 }
 
@@ -33,7 +42,7 @@ export function fromStoredRun({ frames, ...stored }: StoredRun, earlier?: RunSta
   return withFrames({ ...NO_FRAMES, ...earlier, ...stored }, frames);
 }
 
-export function withFrames(run: RunState, frames: Frame[]): RunState {
+export function withFrames<Run extends RunState>(run: Run, frames: Frame[]): Run {
   const last = frames.at(-1);
   if (!last) return run;
   const all = [run.trace, ...frames];
@@ -44,6 +53,7 @@ export function withFrames(run: RunState, frames: Frame[]): RunState {
     pings: latestByIndex(all.flatMap(({ pings }) => pings)),
     stderr: all.flatMap(({ stderr }) => stderr),
     resources: all.flatMap(({ resources }) => resources),
+    totals: last.totals,
   };
   return { ...run, trace, frameCount: run.frameCount + frames.length };
 }

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
+import { formatElapsed } from '../../shared/measures.ts';
 import { countOf, formatMs } from '../../shared/wording.ts';
 import { Prose } from '../ui/prose.tsx';
 import { StatusIcon } from '../ui/status-icon.tsx';
-import type { RunState } from './run-state.ts';
+import { isProbe, type RunState } from './run-state.ts';
 
 export function Verdict({ run, children }: { run: RunState; children: ReactNode }): ReactNode {
   return (
@@ -19,7 +20,8 @@ export function Verdict({ run, children }: { run: RunState; children: ReactNode 
   );
 }
 
-function sentence({ status, result, failure, trace, request }: RunState): string {
+function sentence(run: RunState): string {
+  const { status, result, failure, trace, request } = run;
   const final = failure?.message ?? result?.summary;
   if (final) return final;
   if (status !== 'running') return 'The run was interrupted before it had a verdict.';
@@ -27,7 +29,9 @@ function sentence({ status, result, failure, trace, request }: RunState): string
     case 'starting':
       return request.target.command ? 'Starting the server…' : 'Connecting to the server…';
     case 'calling':
-      return `Waiting for ${countOf(request.concurrent, 'call')} to \`${request.tool}\`…`;
+      return isProbe(run)
+        ? `Waiting for ${countOf(run.request.concurrent, 'call')} to \`${run.request.tool}\`…`
+        : `Calling the server, ${formatElapsed(trace.at_ms)} so far…`;
     case 'diagnosing':
       return 'Finding where it is stuck…';
     case 'stopping':

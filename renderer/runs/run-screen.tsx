@@ -1,9 +1,10 @@
 import { type ReactNode, useCallback, useState } from 'react';
 import { joinCommand } from '../../shared/command-line.ts';
 import { PRODUCT_NAME } from '../../shared/package.ts';
-import { REPORT_FORMATS, type ReportFormat } from '../../shared/runs.ts';
+import { REPORT_FORMATS, REPORTS, type ReportFormat } from '../../shared/runs.ts';
 import { repeatRun } from '../check/servers.ts';
 import { equivalentCommand } from '../run/equivalent-command.ts';
+import { isProbe } from '../run/run-state.ts';
 import { RunView } from '../run/run-view.tsx';
 import { navigate, notify } from '../shell/store.ts';
 import { Button } from '../ui/button.tsx';
@@ -12,7 +13,7 @@ import { ConfirmButton } from '../ui/confirm-button.tsx';
 import { Failure } from '../ui/failure.tsx';
 import { formatTime } from '../ui/format.ts';
 import { Placeholder } from '../ui/placeholder.tsx';
-import { deleteRun, downloadRun, EXPORTS, refreshRun, useRuns } from './store.ts';
+import { deleteRun, downloadRun, refreshRun, useRuns } from './store.ts';
 import { usePolling } from './use-polling.ts';
 
 const REFRESH_MS = 400;
@@ -25,6 +26,8 @@ export function RunScreen({ id }: { id: string }): ReactNode {
   const { run, error } = useRuns(({ opened }) => (opened?.id === id ? opened : undefined)) ?? {};
   const [format, setFormat] = useState<ReportFormat>('markdown');
   const target = run?.request.target;
+  const probe = run && isProbe(run) ? run : undefined;
+  const ended = run && run.status !== 'running';
 
   return (
     <>
@@ -40,7 +43,7 @@ export function RunScreen({ id }: { id: string }): ReactNode {
           {target?.command ? joinCommand(target.command) : target?.url}
         </span>
         <span className="spacer" />
-        {run?.result && (
+        {ended && (
           <>
             <select
               aria-label="Export format"
@@ -49,7 +52,7 @@ export function RunScreen({ id }: { id: string }): ReactNode {
             >
               {REPORT_FORMATS.map((choice) => (
                 <option key={choice} value={choice}>
-                  {EXPORTS[choice].label}
+                  {REPORTS[choice].label}
                 </option>
               ))}
             </select>
@@ -60,19 +63,17 @@ export function RunScreen({ id }: { id: string }): ReactNode {
         )}
         <ConfirmButton
           title="Delete this run"
-          disabled={!run || run.status === 'running'}
+          disabled={!ended}
           onConfirm={() => deleteRun(id).catch(notify)}
         />
       </header>
       <div className="screen-body">
         {error && <Failure error={error} />}
-        {run && <RunView run={run} onRunAgain={() => repeatRun(run).catch(notify)} />}
+        {run && <RunView run={run} onRunAgain={probe && (() => repeatRun(probe).catch(notify))} />}
         {!run && !error && <Placeholder busy title="Reading the run" />}
       </div>
-      {run && <CommandBar command={equivalentCommand(run.request)} />}
-      {run?.result && (
-        <CommandBar label="Export" command={`${PRODUCT_NAME} export ${id} --format ${format}`} />
-      )}
+      {probe && <CommandBar command={equivalentCommand(probe.request)} />}
+      {ended && <CommandBar label="Export" command={`${PRODUCT_NAME} export ${id} --format ${format}`} />}
     </>
   );
 }

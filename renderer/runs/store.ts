@@ -1,19 +1,13 @@
 import { create } from 'zustand';
 import type { ErrorReport } from '../../shared/error-report.ts';
 import { toErrorReport } from '../../shared/errors.ts';
-import type { ReportFormat, RunSummary } from '../../shared/runs.ts';
+import { REPORTS, type ReportFormat, type RunSummary } from '../../shared/runs.ts';
 import { call } from '../api/client.ts';
 import { forgetRun } from '../check/servers.ts';
 import { fromStoredRun, type RunState } from '../run/run-state.ts';
 import { navigate } from '../shell/store.ts';
 
 const PAGE_SIZE = 100;
-
-export const EXPORTS: Record<ReportFormat, { label: string; extension: string }> = {
-  markdown: { label: 'Markdown', extension: 'md' },
-  json: { label: 'JSON', extension: 'json' },
-  terminal: { label: 'Text', extension: 'txt' },
-};
 
 interface RunsState {
   runs?: RunSummary[];
@@ -55,7 +49,7 @@ export async function downloadRun(id: string, format: ReportFormat): Promise<voi
   const report = await call('runs.export', { id, format });
   const link = document.createElement('a');
   link.href = URL.createObjectURL(new Blob([report], { type: 'application/octet-stream' }));
-  link.download = `${id}.${EXPORTS[format].extension}`;
+  link.download = `${id}.${REPORTS[format].extension}`;
   link.click();
   URL.revokeObjectURL(link.href);
 }

@@ -21,19 +21,19 @@ test("a server's words are plain text in Markdown", () => {
   expect(report).not.toMatch(/^# heading/m);
 });
 
-test('stderr cannot close its code block', () => {
+test('stderr cannot close its code block', async () => {
   const [finding] = run.result.findings;
   const findings = [{ ...finding, evidence: { observations: [], stderr: '```\n<b>' } }];
-  expect(renderReport({ ...run.result, findings }, 'markdown')).toContain('````text\n```\n<b>\n````');
+  expect(await renderReport({ ...run.result, findings }, 'markdown')).toContain('````text\n```\n<b>\n````');
 });
 
-test('no control character reaches the terminal', () => {
+test('no control character reaches the terminal', async () => {
   const location = { file: HOSTILE, line: 1, function: HOSTILE };
   const evidence = { observations: [HOSTILE], stderr: HOSTILE, source: { first_line: 1, lines: [HOSTILE] } };
   const findings = [
     { kind: 'crashed', severity: 'error', summary: HOSTILE, hint: HOSTILE, location, evidence },
   ];
-  const shown = renderReport({ ...run.result, summary: HOSTILE, findings }, 'terminal');
+  const shown = await renderReport({ ...run.result, summary: HOSTILE, findings }, 'terminal');
   expect(shown).toContain('<img src=x>');
   expect(shown).not.toMatch(/(?!\n)[\p{Cc}\p{Cf}]/u);
 });

@@ -4,8 +4,10 @@ import { formatMs } from '../../../shared/wording.ts';
 import { Output } from '../../ui/failure.tsx';
 import { formatJson } from '../../ui/format.ts';
 import { outcomeLabel } from '../outcomes.ts';
+import { isProbe, type RunState } from '../run-state.ts';
 
-export function CallRequest({ call, args }: { call: CallRecord; args: Record<string, unknown> }): ReactNode {
+/** A load's arguments can vary from call to call, and are not kept. */
+export function CallRequest({ call, run }: { call: CallRecord; run: RunState }): ReactNode {
   return (
     <section aria-label="Request">
       <h3 className="section-title">
@@ -14,7 +16,7 @@ export function CallRequest({ call, args }: { call: CallRecord; args: Record<str
           call {call.index} to {call.tool}, id {call.request_id}
         </span>
       </h3>
-      <pre className="output">{formatJson(args)}</pre>
+      {isProbe(run) && <pre className="output">{formatJson(run.request.args)}</pre>}
     </section>
   );
 }

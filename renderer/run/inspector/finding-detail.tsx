@@ -48,7 +48,7 @@ export function FindingDetail({ run, finding, call }: FindingDetailProps): React
       </div>
       <div className="pane">
         {location && <Hint text={hint} />}
-        {call && <CallRequest call={call} args={run.request.args} />}
+        {call && <CallRequest call={call} run={run} />}
         {evidence.stacks && <Stacks stacks={evidence.stacks} call={call} shorten={shorten} />}
       </div>
     </div>

@@ -51,7 +51,7 @@ export function Inspector({ run, selection, onChoose }: InspectorProps): ReactNo
             <CallReply call={call} />
           </div>
           <div className="pane">
-            <CallRequest call={call} args={run.request.args} />
+            <CallRequest call={call} run={run} />
           </div>
         </div>
       )}

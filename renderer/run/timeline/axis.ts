@@ -1,4 +1,4 @@
-import type { RunState } from '../run-state.ts';
+import type { ProbeRun } from '../run-state.ts';
 
 const RIGHT_MARGIN = 1.03;
 const MOST_TICKS = 8;
@@ -16,7 +16,7 @@ export interface Axis {
 }
 
 /** The axis spans the calls, so that a slow start cannot squash them. `whole` spans the run. */
-export function timeAxis({ trace: { calls }, request, status }: RunState, now: number, whole: boolean): Axis {
+export function timeAxis({ trace: { calls }, request, status }: ProbeRun, now: number, whole: boolean): Axis {
   const firstCall = calls[0]?.start_ms;
   const from = whole ? 0 : (firstCall ?? 0);
   let end = calls.reduce((latest, call) => Math.max(latest, call.end_ms ?? now), whole ? now : from);

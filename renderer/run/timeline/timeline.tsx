@@ -3,7 +3,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import type { CallOutcome, CallRecord } from '../../../shared/timeline.ts';
 import { formatMs } from '../../../shared/wording.ts';
 import { OUTCOMES } from '../outcomes.ts';
-import type { RunState } from '../run-state.ts';
+import type { ProbeRun } from '../run-state.ts';
 import type { Choice } from '../selection.ts';
 import { type Axis, timeAxis } from './axis.ts';
 import { CallList, ROOMY_ROWS } from './call-list.tsx';
@@ -14,7 +14,7 @@ import { useRunClock } from './use-run-clock.ts';
 const LABEL_WIDTH = 16;
 
 interface TimelineProps {
-  run: RunState;
+  run: ProbeRun;
   selected: number | undefined;
   onChoose(choice: Choice): void;
 }
@@ -105,7 +105,7 @@ function Deadlines({
   axis,
   start,
   request,
-}: { axis: Axis; start: number } & Pick<RunState, 'request'>): ReactNode {
+}: { axis: Axis; start: number } & Pick<ProbeRun, 'request'>): ReactNode {
   const threshold = start + request.hangThresholdMs;
   const giveUp = threshold + request.gracePeriodMs;
   const crowded = axis.at(giveUp) - axis.at(threshold) < LABEL_WIDTH;
