@@ -13,7 +13,7 @@ import { redactUrl } from '../redaction/redact-url.ts';
 import type { Redactor } from '../redaction/redactor.ts';
 import { WatchedProcess, type WatchOptions } from './watched-process.ts';
 
-const LISTEN_POLL_MS = 20;
+const LISTEN_POLL_MS = 5;
 const IDLE_AFTER_DISCOVER_MS = 200;
 
 export type StartupStep = 'listen' | 'handshake' | 'tools/list';
@@ -31,6 +31,8 @@ export class WatchedServer {
   readonly process: WatchedProcess | undefined;
   /** How far `open` has come. */
   step: StartupStep = 'listen';
+  /** `upAt` is when it listened at its URL, or on stdio first answered. `readyAt` is when it listed its tools. */
+  readonly times = { launchedAt: 0, upAt: 0, readyAt: 0 };
   readonly #ownsProcess: boolean;
   #stopped: Promise<void> | undefined;
 
@@ -79,6 +81,8 @@ export class WatchedServer {
       await sleep(LISTEN_POLL_MS);
     }
     this.step = 'handshake';
+    this.times.upAt = performance.now();
+    this.times.launchedAt = this.process?.child.launchedAt ?? this.times.upAt;
     // A server that is still loading will answer `server/discover`. One that has gone idle has passed over it.
     const whenSilent = (): Promise<void> =>
       Promise.race([
@@ -87,7 +91,10 @@ export class WatchedServer {
       ]);
     const session = new Session(this.connection, await greet(this.connection, protocol, whenSilent));
     this.step = 'tools/list';
-    return { session, tools: await session.listTools() };
+    if (!url) this.times.upAt = performance.now();
+    const tools = await session.listTools();
+    this.times.readyAt = performance.now();
+    return { session, tools };
   }
 
   stop(condition: 'sound' | 'stuck'): Promise<void> {

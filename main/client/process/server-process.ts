@@ -33,6 +33,8 @@ export function describeExit({ code, signal }: Exit): string {
 
 export class ServerProcess {
   readonly pid: number;
+  /** The `performance.now()` of just before the launch. */
+  readonly launchedAt: number;
   readonly stdin: Writable;
   readonly stdout: Readable;
   readonly tree: ProcessTree;
@@ -45,6 +47,7 @@ export class ServerProcess {
     const [program = '', ...args] = command;
     const marker = randomUUID();
     await checkDirectory(cwd);
+    const launchedAt = performance.now();
     try {
       const child = spawn(program, args, {
         cwd,
@@ -55,13 +58,19 @@ export class ServerProcess {
       }) as ChildProcessWithoutNullStreams;
       if (child.pid === undefined) await once(child, 'spawn');
       log.follow(child.stderr);
-      return new ServerProcess(child, marker, scratchDirectory);
+      return new ServerProcess(child, launchedAt, marker, scratchDirectory);
     } catch (error) {
       throw spawnError(program, error);
     }
   }
 
-  private constructor(child: ChildProcessWithoutNullStreams, marker: string, scratchDirectory?: string) {
+  private constructor(
+    child: ChildProcessWithoutNullStreams,
+    launchedAt: number,
+    marker: string,
+    scratchDirectory?: string,
+  ) {
+    this.launchedAt = launchedAt;
     this.pid = child.pid as number;
     this.stdin = child.stdin;
     this.stdout = child.stdout;

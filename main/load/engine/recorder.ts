@@ -19,6 +19,8 @@ export class Recorder {
   /** When the first counted call began. */
   firstStartedAt: number | undefined;
   firstStuckAt: number | undefined;
+  /** For a scenario that needs calls by the time at which they began. */
+  onCount: ((succeeded: boolean, startedAt: number, endedAt: number) => void) | undefined;
   readonly #operations = new Map<string, Operation>();
   #sent = 0;
   #lastEndedAt = 0;
@@ -75,6 +77,7 @@ export class Recorder {
     operation.tally.add(succeeded, micros);
     this.interval.add(succeeded, micros);
     phase?.add(succeeded, micros);
+    this.onCount?.(succeeded, startedAt, endedAt);
     this.firstStartedAt ??= startedAt;
     this.#lastEndedAt = endedAt;
   }
