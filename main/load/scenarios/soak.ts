@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { positiveDurationField } from '../../../shared/config-fields.ts';
+import { levelFields, namesWorkload, workloadFields } from '../workload/settings.ts';
+import { loadOf, startDriver } from '../workload/workload.ts';
+import { defineScenario } from './scenario.ts';
+
+export const soak = defineScenario({
+  type: 'soak',
+  summary: 'Holds a steady load, and looks for memory and handles that leak and for latency that drifts.',
+  schema: z
+    .strictObject({
+      ...workloadFields,
+      ...levelFields(1),
+      duration: positiveDurationField.prefault('60s').describe('How long to hold the load.'),
+      sample_interval: positiveDurationField
+        .prefault('10s')
+        .describe('The time between rows of the table. Leaks are judged on finer samples.'),
+      latency_drift_ms_per_sec: z
+        .number()
+        .nonnegative()
+        .default(5)
+        .describe('Add a note if the mean latency rises faster than this.'),
+    })
+    .refine(...namesWorkload),
+  describe: (settings) => ({ tool: settings.tool, ...loadOf(settings), sessions: settings.sessions }),
+  async run(settings, run) {
+    const driver = await startDriver(run, settings);
+    await driver.hold(loadOf(settings), settings.duration);
+    await driver.drain();
+  },
+});
