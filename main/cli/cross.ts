@@ -5,9 +5,9 @@ import { WorkbenchError } from '../../shared/errors.ts';
 import { renderCross } from '../report/cross.ts';
 import { type CrossRequest, cross } from '../workbench/cross.ts';
 import { Workbench } from '../workbench/workbench.ts';
+import { Dashboard } from './dashboard.ts';
 import { EXIT } from './exit-codes.ts';
 import { printJson, printUnsaved } from './output.ts';
-import { ProgressLine } from './progress.ts';
 import { type TargetFlags, targetFromFlags } from './target-flags.ts';
 import { parseToolArguments } from './tool-arguments.ts';
 
@@ -25,20 +25,20 @@ interface CrossFlags extends Pick<TargetFlags, 'env' | 'cwd' | 'startupTimeout'>
 export async function runCross(flags: CrossFlags, signal: AbortSignal): Promise<number> {
   const request = await requestFromFlags(flags);
   const workbench = new Workbench();
-  let progress = new ProgressLine();
+  let dashboard: Dashboard | undefined;
   let started = 0;
   const result = await cross(workbench, request, {
     signal,
     outputDir: flags.outputDir,
     onStart: () => {
-      progress.clear();
-      progress = new ProgressLine();
-      if (process.stderr.isTTY) process.stderr.write(`Server ${++started} of ${request.targets.length}\n`);
+      dashboard?.close();
+      dashboard = new Dashboard(process.stderr);
+      process.stderr.write(`Server ${++started} of ${request.targets.length}\n`);
     },
-    onFrame: (frame) => progress.show(frame),
+    onFrame: (frame) => dashboard?.show(frame),
     onUnsaved: printUnsaved,
   }).finally(() => {
-    progress.clear();
+    dashboard?.close();
     return workbench.close();
   });
   if (flags.json) printJson(result);

@@ -1,6 +1,6 @@
 export interface Column<Row> {
   title: string;
-  /** Markdown, already escaped. */
+  /** Our own words and numbers: it is not escaped. */
   cell(row: Row): string | false | undefined;
   numeric?: boolean;
 }
@@ -8,7 +8,7 @@ export interface Column<Row> {
 /** A Markdown table whose columns line up in a terminal too. */
 export function alignedTable<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): string {
   const padded = columns.map(({ title, cell, numeric }) => {
-    const cells = rows.map((row) => (cell(row) || '').replace(/\\?\|/g, '\\|'));
+    const cells = rows.map((row) => cell(row) || '');
     const width = Math.max(3, title.length, ...cells.map(({ length }) => length));
     const rule = numeric ? ':'.padStart(width, '-') : '-'.repeat(width);
     return [title, rule, ...cells].map((text) => (numeric ? text.padStart(width) : text.padEnd(width)));

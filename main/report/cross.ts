@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { type CrossResult, crossStatusOf } from '../../shared/comparison.ts';
+import { formatCount, formatErrorRate, formatLatency } from '../../shared/measures.ts';
 import type { RunResult } from '../../shared/run-result.ts';
-import { countOf, formatMs, formatRate, formatShare } from '../../shared/wording.ts';
+import { countOf, formatMs, formatRate } from '../../shared/wording.ts';
 import { alignedTable, type Column } from './comparison-table.ts';
 import { block, code, text } from './markdown-text.ts';
 import { STATUS_LABELS } from './result-facts.ts';
@@ -14,13 +15,13 @@ type Row = CrossResult['servers'][number] & { number: number };
 const COLUMNS: Column<Row>[] = [
   { title: 'Server', cell: ({ number }) => String(number) },
   { title: 'Result', cell: ({ status }) => (status === 'skipped' ? 'NOT RUN' : STATUS_LABELS[status]) },
-  measured('Calls', ({ throughput }) => throughput.total_requests.toLocaleString('en-US')),
+  measured('Calls', ({ throughput }) => formatCount(throughput.total_requests)),
   measured('Calls/s', ({ throughput }) => formatRate(throughput.requests_per_sec)),
   ...(['p50', 'p95', 'p99', 'max'] as const).map((key) =>
-    measured(key, ({ latency_ms }) => latency_ms.count > 0 && formatMs(latency_ms[key])),
+    measured(key, ({ latency_ms }) => formatLatency(latency_ms, key)),
   ),
-  measured('Errors', ({ errors, throughput }) => formatShare(errors.total / throughput.total_requests)),
-  measured('Deadlocks', ({ deadlock_count }) => String(deadlock_count)),
+  measured('Errors', ({ errors, throughput }) => formatErrorRate(errors.total, throughput.total_requests)),
+  measured('Deadlocks', ({ deadlock_count }) => formatCount(deadlock_count)),
   measured('Memory', ({ process: { peak_rss_mb } }) => peak_rss_mb > 0 && `${Math.round(peak_rss_mb)} MB`),
   measured('Grade', ({ grade, error }) => !error && grade),
 ];

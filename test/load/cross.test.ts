@@ -42,7 +42,7 @@ test('gives each server a row, also one that does not start, and keeps secrets o
       p99: expect.stringMatching(/s$/),
       Grade: expect.stringMatching(/^[A-F]$/),
     },
-    { Result: 'FAIL', 'Calls/s': '0', Errors: '100%', p99: '', Grade: 'F' },
+    { Result: 'FAIL', 'Calls/s': '0', Errors: '100%', p99: '–', Grade: 'F' },
   ]);
   expect(stdout).toMatch(/exited with code 3.*no database/s);
   expect(readdirSync(join(cwd, 'runs'))).toHaveLength(3);

@@ -7,6 +7,8 @@ import { emptyResult } from '../../main/load/verdict/empty-result.ts';
 import { historyGate } from '../../main/workbench/history.ts';
 import { INTERRUPTED } from '../../shared/errors.ts';
 import { scratchFolder } from '../support/files.ts';
+import { runConfig, serverTable } from '../support/load.ts';
+import { clientFixture } from '../support/servers.ts';
 
 const newId = monotonicFactory();
 
@@ -34,6 +36,31 @@ function history(settings = {}) {
     historyGate(historySchema.parse({ series: 'main', directory, ...settings, ...overrides }))(result(run));
   return { directory, files, judge };
 }
+
+test('fails a run of a config once its server begins to err, and not before', async () => {
+  const cwd = scratchFolder();
+  const anySpeed = { max_p99_regression_pct: 1e9, max_rps_drop_pct: 100 };
+  const run = (toolCalls) =>
+    runConfig(
+      {
+        server: serverTable(clientFixture('v1-stdio.js')),
+        scenario: { type: 'sustained', duration: '300ms', concurrent: 4, tool_calls: toolCalls },
+        output: { history: { series: 'main', min_samples: 1, ...anySpeed } },
+      },
+      [],
+      { cwd },
+    );
+  const echo = { name: 'echo' };
+  expect(await run([echo])).toMatchObject({ code: 0, result: { thresholds: [] } });
+  expect(await run([echo])).toMatchObject({ code: 0, result: { thresholds: Array(4).fill({ met: true }) } });
+
+  const { code, result } = await run([echo, { name: 'fail', args: { message: 'no' } }]);
+  expect(code).toBe(1);
+  expect(result.threshold_violations).toMatchObject([{ metric: 'history_error_rate_pct' }]);
+  expect(readFileSync(join(cwd, 'runs', result.run_id, 'report.md'), 'utf8')).toMatch(
+    /^# FAIL: Against the median of 2 earlier runs/,
+  );
+});
 
 test('judges a run against the median of the newest runs that passed', async () => {
   const { judge, files } = history({ window: 3 });
