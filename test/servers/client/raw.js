@@ -6,6 +6,8 @@ const line = (id, outcome) => JSON.stringify({ jsonrpc: '2.0', id, ...outcome })
 const reply = (id, result) => process.stdout.write(`${line(id, { result })}\n`);
 const content = [{ type: 'text', text: 'hello' }];
 
+const outputSchema = { type: 'object', required: ['greeting'] };
+
 function flood() {
   process.stdout.write('x'.repeat(1 << 20), flood);
 }
@@ -26,7 +28,9 @@ const methods = {
     const last = cursor === 'second' && quirk !== 'cursor-loop';
     reply(
       id,
-      last ? { tools: [{ name: 'echo' }] } : { tools: [{ name: 'on_first_page' }], nextCursor: 'second' },
+      last
+        ? { tools: [{ name: 'echo', outputSchema }] }
+        : { tools: [{ name: 'on_first_page' }], nextCursor: 'second' },
     );
   },
   'tools/call': (id) => {
@@ -37,7 +41,7 @@ const methods = {
     if (quirk === 'crlf') return process.stdout.write(`${line(id, { result: { content } })}\r\n`);
     if (quirk === 'internal-error')
       return console.log(line(id, { error: { code: -32603, message: 'broken' } }));
-    reply(id, { content });
+    reply(id, { content, structuredContent: quirk === 'off-schema' ? {} : { greeting: 'hello' } });
   },
 };
 
