@@ -11,6 +11,8 @@ export interface Fact {
   label: string;
   value: string;
   tone?: 'good' | 'bad';
+  /** Something to copy, such as a command. */
+  code?: boolean;
 }
 
 export const PERCENTILES = { p50: 'p50', p95: 'p95', p99: 'p99', p999: 'p99.9', max: 'max' } as const;
@@ -76,11 +78,7 @@ export function keyFigures({ throughput, latency_ms, errors }: Totals, grade?: R
     { label: 'Calls', value: formatCount(throughput.total_requests) },
     { label: 'Successes a second', value: formatRate(throughput.requests_per_sec) },
     ...(['p50', 'p95', 'p99'] as const).map((key) => ({ label: key, value: formatLatency(latency_ms, key) })),
-    {
-      label: 'Error rate',
-      value: formatErrorRate(errors.total, throughput.total_requests),
-      tone: errors.total > 0 ? 'bad' : undefined,
-    },
+    { label: 'Error rate', value: formatErrorRate(errors.total, throughput.total_requests) },
   ];
 }
 
@@ -115,7 +113,7 @@ function describeScenario({ name, tool, sessions = 1, ...level }: RunResult['sce
 function describeProcess(usage: ProcessSummary): string {
   if (usage.peak_rss_mb === 0) return '';
   return [
-    `${usage.peak_rss_mb} MB at peak${usage.rss_growth_mb ? ` (+${usage.rss_growth_mb})` : ''}`,
+    `${usage.peak_rss_mb} MB at peak${usage.rss_growth_mb ? ` (+${usage.rss_growth_mb} MB)` : ''}`,
     `${usage.avg_cpu_pct}% of a core`,
     usage.peak_descriptors && countOf(usage.peak_descriptors, 'descriptor'),
     usage.peak_threads && countOf(usage.peak_threads, 'thread'),

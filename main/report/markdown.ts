@@ -1,8 +1,9 @@
 import type { Finding } from '../../shared/findings.ts';
-import { measuredFacts } from '../../shared/measures.ts';
+import { type Fact, measuredFacts } from '../../shared/measures.ts';
 import { resultTables, type TextTable } from '../../shared/result-tables.ts';
 import type { RunResult } from '../../shared/run-result.ts';
 import type { Stack } from '../../shared/stacks.ts';
+import { alignedTable } from './comparison-table.ts';
 import { block, code, text } from './markdown-text.ts';
 import { numberedLines, partialNote, runFacts, stackTitle, verdictLabel } from './result-facts.ts';
 
@@ -12,12 +13,12 @@ export function renderMarkdown(result: RunResult): string {
     `# ${verdictLabel(result)}: ${text(result.summary)}`,
     partialNote(result),
     ...(error ? [`**Hint:** ${text(error.hint)}`, ...stderrSection(error.stderr)] : []),
-    factTable(measuredFacts(result).map(({ label, value }) => [label, text(value)])),
+    factTable(measuredFacts(result)),
     result.notes.map((note) => `- ${text(note)}`).join('\n'),
     ...resultTables(result).flatMap(tableSection),
     ...result.findings.flatMap(findingSections),
     '## Run',
-    factTable(runFacts(result).map((fact) => [fact.label, (fact.code ? codeCell : text)(fact.value)])),
+    factTable(runFacts(result)),
   ];
   return `${sections.filter(Boolean).join('\n\n')}\n`;
 }
@@ -50,25 +51,23 @@ function describeStack(stack: Stack): string {
 }
 
 function tableSection({ title, columns, rows }: TextTable): string[] {
-  const lines = [
-    columns.map(({ name }) => text(name)),
-    columns.map(({ numeric }) => (numeric ? '---:' : '---')),
-    ...rows.map(({ cells, tone }) =>
-      cells.map((cell) => (tone === 'bad' ? `**${text(cell)}**` : text(cell))),
-    ),
-  ];
-  return [`## ${text(title)}`, table(lines)];
+  const shown = columns.map(({ name, numeric }, index) => ({
+    title: text(name),
+    numeric,
+    cell: ({ cells, tone }: TextTable['rows'][number]): string => {
+      const cell = text(cells[index] ?? '');
+      return tone === 'bad' ? `**${cell}**` : cell;
+    },
+  }));
+  return [`## ${text(title)}`, alignedTable(shown, rows)];
 }
 
-function factTable(rows: string[][]): string {
-  return table([['', ''], ['---', '---'], ...rows]);
-}
-
-function table(rows: string[][]): string {
-  return rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
-}
-
-/** In a table, a bar ends the cell even inside code. */
-function codeCell(untrusted: string): string {
-  return code(untrusted).replace(/\\*\|/g, '\\|');
+function factTable(facts: Fact[]): string {
+  return alignedTable(
+    [
+      { title: '', cell: ({ label }) => label },
+      { title: '', cell: (fact) => (fact.code ? code : text)(fact.value) },
+    ],
+    facts,
+  );
 }

@@ -64,8 +64,8 @@ export function partialNote({ error, throughput }: RunResult): string | undefine
     : undefined;
 }
 
-/** What was run, when, and against what. `code` marks what a user may copy. */
-export function runFacts(result: RunResult): (Fact & { code?: boolean })[] {
+/** What was run, when, and against what. */
+export function runFacts(result: RunResult): Fact[] {
   const { server, scenario } = result;
   const time = (ms: number | undefined): string => (ms === undefined ? '' : formatMs(ms));
   return [

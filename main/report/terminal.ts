@@ -16,7 +16,6 @@ const LEAST_LINES_FOR_FINDINGS = 16;
 const LABEL_WIDTH = 10;
 const GAP = '  ';
 const LEAST_COLUMN_WIDTH = 12;
-const STDERR_LINES = 8;
 
 export function renderTerminal(result: RunResult, screen: Screen): string {
   const { error, findings } = result;
@@ -29,8 +28,6 @@ export function renderTerminal(result: RunResult, screen: Screen): string {
   const head = [
     ...style.paragraph(`${bold(style.status(statusOf(result), verdictLabel(result)))} `, result.summary),
     ...(partial ? style.paragraph('', partial) : []),
-    ...(error?.stderr ? style.stderr(error.stderr, STDERR_LINES) : []),
-    ...(error ? style.hint(error.hint) : []),
     ...(heldLoad ? ['', ...measuredFacts(result).map((fact) => factLine(fact, style))] : []),
     ...resultTables(result).flatMap((table) => ['', ...tableLines(table, style)]),
     ...(result.notes.length > 0 ? [''] : []),

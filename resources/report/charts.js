@@ -1,14 +1,17 @@
 // Draws the `ChartGroup` of each `[data-charts]` element. It runs in the HTML report, after uPlot.
 
-const FONT = `11px ${getComputedStyle(document.body).fontFamily}`;
 const Y_AXIS_PX = 64;
 const X_AXIS_PX = 26;
 const PHASE_LABEL_PX = 18;
+const LIMIT_LABEL_PX = 104;
 /** A chart whose values differ more than this many times gets a logarithmic scale. */
 const LINEAR_SPAN = 50;
 
 const plots = [];
 const colors = new Map();
+
+const font = (scale) => `${11 * scale}px ${getComputedStyle(document.body).fontFamily}`;
+const px = (cssPixels) => cssPixels * devicePixelRatio;
 
 /** A canvas knows neither variables nor `light-dark()`, so an element resolves them. */
 function color(token, opacity = 100) {
@@ -30,11 +33,10 @@ function amount(value, unit) {
 
 function clock(seconds) {
   if (seconds < 60) return `${Number(seconds.toFixed(2))}s`;
-  return new Date(seconds * 1000)
-    .toISOString()
-    .slice(11, 19)
-    .replace(/^(00:)?0?/, '')
-    .replace(/^/, seconds >= 86_400 ? `${Math.floor(seconds / 86_400)}d ` : '');
+  const parts = { h: seconds / 3600, m: (seconds / 60) % 60, s: seconds % 60 };
+  return Object.entries(parts)
+    .flatMap(([unit, count]) => (count >= 1 ? `${Math.floor(count)}${unit}` : []))
+    .join(' ');
 }
 
 const AXES = {
@@ -68,11 +70,15 @@ function yScale({ lines, limits = [], unit }) {
   return { range: [0, top * 1.15 || 1] };
 }
 
-function label(plot, text, x, y, fill, align) {
-  const { ctx } = plot;
-  ctx.font = FONT.replace('11px', `${11 * devicePixelRatio}px`);
-  Object.assign(ctx, { fillStyle: fill, textAlign: align, textBaseline: 'bottom' });
+/** With a halo, so that it can be read over a line. */
+function label({ ctx }, text, x, y, fillStyle, textAlign) {
+  ctx.save();
+  ctx.setLineDash([]);
+  Object.assign(ctx, { fillStyle, textAlign, textBaseline: 'bottom', font: font(devicePixelRatio) });
+  Object.assign(ctx, { strokeStyle: color('surface'), lineWidth: px(4), lineJoin: 'round' });
+  ctx.strokeText(text, x, y);
   ctx.fillText(text, x, y);
+  ctx.restore();
 }
 
 function drawPhases(plot, phases, named) {
@@ -84,31 +90,31 @@ function drawPhases(plot, phases, named) {
     const [left, width] = [at(from), at(to) - at(from)];
     ctx.fillStyle = color('text', 4);
     if (index % 2) ctx.fillRect(left, bbox.top, width, bbox.height);
-    const fits = name.length * 6 * devicePixelRatio < width;
-    if (named && fits)
-      label(plot, name, left + width / 2, bbox.top - 3 * devicePixelRatio, color('text-muted'), 'center');
+    const fits = px(6 * name.length) < width;
+    if (named && fits) label(plot, name, left + width / 2, bbox.top - px(3), color('text-muted'), 'center');
   });
   ctx.restore();
 }
 
+/** A limit with an `at` holds only there. The labels of the others stand side by side. */
 function drawLimits(plot, limits) {
   const { ctx, bbox } = plot;
   const { min, max } = plot.scales.y;
   ctx.save();
-  ctx.lineWidth = devicePixelRatio;
-  ctx.setLineDash([4 * devicePixelRatio, 4 * devicePixelRatio]);
-  let left = bbox.left + 6 * devicePixelRatio;
-  for (const limit of limits.filter(({ value }) => value >= min && value <= max)) {
-    const y = Math.round(plot.valToPos(limit.value, 'y', true));
-    const stroke = color(limit.met ? 'good' : 'bad');
-    ctx.strokeStyle = stroke;
-    ctx.beginPath();
-    ctx.moveTo(bbox.left, y);
-    ctx.lineTo(bbox.left + bbox.width, y);
-    ctx.stroke();
-    label(plot, limit.label, left, y - 2 * devicePixelRatio, stroke, 'left');
-    left += ctx.measureText(limit.label).width + 12 * devicePixelRatio;
-  }
+  ctx.lineWidth = px(1);
+  ctx.setLineDash([px(4), px(4)]);
+  limits
+    .filter(({ value }) => value >= min && value <= max)
+    .forEach(({ label: text, value, met, at }, index) => {
+      const y = Math.round(plot.valToPos(value, 'y', true));
+      const left = at ? plot.valToPos(at, 'x', true) - px(LIMIT_LABEL_PX / 2) : bbox.left;
+      ctx.strokeStyle = color(met ? 'good' : 'bad');
+      ctx.beginPath();
+      ctx.moveTo(left, y);
+      ctx.lineTo(left + (at ? px(LIMIT_LABEL_PX) : bbox.width), y);
+      ctx.stroke();
+      label(plot, text, left + px(6 + (at ? 0 : index * LIMIT_LABEL_PX)), y - px(2), ctx.strokeStyle, 'left');
+    });
   ctx.restore();
 }
 
@@ -134,7 +140,7 @@ function drawChart(parent, group, chart) {
   const last = chart === group.charts.at(-1);
   const { label: xLabel, ...xTicks } = AXES[group.axis];
   const scale = yScale(chart);
-  const axis = { font: FONT, stroke: () => color('text-muted'), ticks: { show: false } };
+  const axis = { font: font(1), stroke: () => color('text-muted'), ticks: { show: false } };
   const grid = { stroke: () => color('line'), width: 1 };
   const yValues = (_plot, ticks) => ticks.map((tick) => (tick === null ? '' : amount(tick, chart.unit)));
   const decades = (_plot, ticks) => ticks.map((tick) => (/^1e/.test(tick.toExponential()) ? tick : null));

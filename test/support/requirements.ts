@@ -15,6 +15,7 @@ const finders = {
   Chromium: () => onPath('chromium', 'chromium-browser', 'google-chrome'),
   Go: () => onPath('go'),
   Java: () => onPath('jstack') && onPath('java'),
+  promtool: () => onPath('promtool'),
   uv: () => onPath('uv'),
 };
 

@@ -1,21 +1,30 @@
 import { decodeFromCompressedBase64 } from 'hdr-histogram-js';
 import { durationMs } from '../../../shared/duration.ts';
-import { PERCENTILES } from '../../../shared/measures.ts';
+import { PERCENTILES, type Percentile } from '../../../shared/measures.ts';
 import type { SeriesPoint } from '../../../shared/metrics.ts';
 import type { RunResult } from '../../../shared/run-result.ts';
 
 const CHARTED_PERCENTILES = ['p50', 'p95', 'p99'] as const;
+const NINES = { p50: Math.log10(2), p95: Math.log10(20), p99: 2, p999: 3 };
 const STEPS_PER_NINE = 20;
 
 /** `null` is a gap: nothing was measured there. */
 type Value = number | null;
+
+interface Limit {
+  label: string;
+  value: number;
+  met: boolean;
+  /** The one place on the x axis where it holds. */
+  at?: number;
+}
 
 interface Chart {
   title: string;
   unit: string;
   height: number;
   lines: { label: string; color: string; values: Value[] }[];
-  limits?: { label: string; value: number; met: boolean }[];
+  limits?: Limit[];
 }
 
 /** Charts that share their x axis and their cursor. This is what `resources/report/charts.js` draws. */
@@ -48,6 +57,7 @@ function overTime(result: RunResult): ChartGroup[] {
   });
   const errorPct = ({ total_requests: total, successful_requests }: SeriesPoint): number | undefined =>
     total > 0 ? (100 * (total - successful_requests)) / total : undefined;
+  const descriptorsVary = new Set(series.flatMap(({ descriptors }) => descriptors ?? [])).size > 1;
   const charts: Chart[] = [
     { ...single('Successes a second', '', 'active', (point) => point.requests_per_sec), height: 130 },
     {
@@ -59,7 +69,7 @@ function overTime(result: RunResult): ChartGroup[] {
         color: key,
         values: series.map(({ latency_ms }) => (latency_ms.count > 0 ? latency_ms[key] : null)),
       })),
-      limits: latencyLimits(result, CHARTED_PERCENTILES),
+      limits: CHARTED_PERCENTILES.flatMap((key) => latencyLimits(result, key)),
     },
     {
       ...single('Error rate', '%', 'bad', errorPct),
@@ -68,7 +78,7 @@ function overTime(result: RunResult): ChartGroup[] {
     single('In flight', '', 'active', (point) => point.in_flight),
     single('Memory', 'MB', 'resource', (point) => point.rss_mb),
     single('CPU', '%', 'resource', (point) => point.cpu_pct),
-    single('Descriptors', '', 'resource', (point) => point.descriptors),
+    ...(descriptorsVary ? [single('Descriptors', '', 'resource', (point) => point.descriptors)] : []),
   ];
   return [
     {
@@ -102,13 +112,15 @@ function distribution(result: RunResult): ChartGroup[] {
     unit: 'ms',
     height: 190,
     lines: [{ label: '', color: 'p99', values }],
-    limits: latencyLimits(result, [...CHARTED_PERCENTILES, 'p999']),
+    limits: Object.entries(NINES).flatMap(([key, at]) =>
+      latencyLimits(result, key as Percentile).map((limit) => ({ ...limit, at })),
+    ),
   };
   return [{ title: 'Latency distribution', axis: 'nines', x, phases: [], charts: [chart] }];
 }
 
-function latencyLimits(result: RunResult, keys: readonly (keyof typeof PERCENTILES)[]): Chart['limits'] {
-  return keys.flatMap((key) => limits(result, `${key}_latency`, `${PERCENTILES[key]} `, durationMs));
+function latencyLimits(result: RunResult, key: Percentile): Limit[] {
+  return limits(result, `${key}_latency`, `${PERCENTILES[key]} `, durationMs);
 }
 
 /** A limit for one tool says nothing about a line that has them all, so only those of the whole run are drawn. */
@@ -117,7 +129,7 @@ function limits(
   wanted: string,
   prefix: string,
   parse: (amount: string) => number | undefined,
-): NonNullable<Chart['limits']> {
+): Limit[] {
   return thresholds.flatMap(({ metric, expected, met }) => {
     const amount = metric === wanted && /^<= ((?:[\d.]+[a-z%]+ ?)+)$/.exec(expected)?.[1];
     const value = amount ? parse(amount) : undefined;

@@ -6,7 +6,7 @@ import type { RunResult } from '../../../shared/run-result.ts';
 import { packagePath } from '../../package-path.ts';
 import { Markup, markup } from '../markup.ts';
 import { verdictLabel } from '../result-facts.ts';
-import { chartsOf } from './charts.ts';
+import { type ChartGroup, chartsOf } from './charts.ts';
 import { findingsSection } from './findings.ts';
 import { chartSections, header, measuresSection, runSection, tableSections } from './sections.ts';
 
@@ -36,9 +36,7 @@ export async function renderHtml(result: RunResult): Promise<string> {
 <body>
 <main>
 ${header(result)}
-${findingsSection(result.findings)}
-${tableSections(result)}
-${chartSections(charts)}
+${evidence(result, charts)}
 <div class="columns">${measuresSection(result)}${runSection(result)}</div>
 <footer>Made by ${PRODUCT_NAME} ${PRODUCT_VERSION}</footer>
 </main>
@@ -46,6 +44,18 @@ ${script && markup`<script>${new Markup(script)}</script>`}
 </body>
 </html>
 `.source;
+}
+
+/** What decided the verdict comes first. For a held load the charts are next, and otherwise the tables. */
+function evidence(result: RunResult, groups: ChartGroup[]): (Markup | undefined)[] {
+  const findings = findingsSection(result.findings);
+  const tables = tableSections(result);
+  const charts = chartSections(groups);
+  if (result.grade === undefined) return [findings, ...tables, ...charts];
+  const thresholds = tables.splice(0, result.thresholds.length > 0 ? 1 : 0);
+  return result.findings.some(({ severity }) => severity === 'error')
+    ? [findings, ...thresholds, ...charts, ...tables]
+    : [...thresholds, ...charts, findings, ...tables];
 }
 
 function asset(name: string): string {

@@ -55,7 +55,7 @@ function section(title: string, body: Markup): Markup {
   return markup`<section aria-label="${title}"><h2>${title}</h2>${body}</section>\n`;
 }
 
-function factList(look: 'figures' | 'facts', facts: (Fact & { code?: boolean })[]): Markup {
+function factList(look: 'figures' | 'facts', facts: Fact[]): Markup {
   const items = facts.map(
     ({ label, value, tone, code }) =>
       markup`<div><dt>${label}</dt><dd${toneOf(tone)}>${code ? markup`<code>${value}</code>` : value}</dd></div>`,
