@@ -10,18 +10,18 @@ import { type ChartGroup, chartsOf } from './charts.ts';
 import { findingsSection } from './findings.ts';
 import { chartSections, header, measuresSection, runSection, tableSections } from './sections.ts';
 
-const { resolve } = createRequire(import.meta.url);
+const require = createRequire(import.meta.url);
 
 /** One file that needs no network. Its policy allows only its own script and styles, by their hashes. */
 export async function renderHtml(result: RunResult): Promise<string> {
   const charts = chartsOf(result);
   const [style, script] = await Promise.all([
     joinFiles(
-      resolve('uplot/dist/uPlot.min.css'),
+      require.resolve('uplot/dist/uPlot.min.css'),
       packagePath('resources', 'tokens.css'),
       asset('report.css'),
     ),
-    charts.length > 0 ? joinFiles(resolve('uplot/dist/uPlot.iife.min.js'), asset('charts.js')) : '',
+    charts.length > 0 ? joinFiles(require.resolve('uplot/dist/uPlot.iife.min.js'), asset('charts.js')) : '',
   ]);
   const policy = `default-src 'none'; style-src ${hashOf(style)}; script-src ${hashOf(script)}; base-uri 'none'; form-action 'none'`;
   return markup`<!doctype html>
