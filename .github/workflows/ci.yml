@@ -77,6 +77,9 @@ jobs:
         env:
           FORBID_SKIPS: 1
         run: |
+          # For promtool. Masked, the server that comes with it does not start.
+          sudo systemctl mask prometheus
+          sudo apt-get update -q && sudo apt-get install -qy --no-install-recommends prometheus
           # Electron's sandbox needs user namespaces, which Ubuntu restricts.
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           xvfb-run --auto-servernum npm test
