@@ -37,6 +37,11 @@ export class StackProbes {
     await Promise.allSettled(RUNTIMES.map((runtime) => runtime.arm?.(context)));
   }
 
+  async weigh(context: ProbeContext): Promise<number | undefined> {
+    const weights = await Promise.all(RUNTIMES.map((runtime) => runtime.weigh?.(context)));
+    return weights.find(Boolean);
+  }
+
   async capture(context: ProbeContext): Promise<Captured> {
     const ask = (runtimes: Runtime[]): Promise<Outcome[]> =>
       Promise.allSettled(runtimes.map((runtime) => runtime.capture(context)));

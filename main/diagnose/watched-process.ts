@@ -60,6 +60,11 @@ export class WatchedProcess {
     return this.#probes.arm(this.#context());
   }
 
+  /** The bytes on its heap after a full collection, where its runtime can be asked for one. */
+  weigh(): Promise<number | undefined> {
+    return this.#probes.weigh(this.#context());
+  }
+
   /** It may end the server: Go gives its stacks only as it dies. */
   captureStacks(): Promise<Captured> {
     return this.#probes.capture(this.#context());

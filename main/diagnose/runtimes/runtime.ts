@@ -37,6 +37,8 @@ export interface Runtime {
   environment?(options: LaunchOptions): Record<string, string>;
   /** Called just before calls that may hang, to start any tracing that costs too much to leave on. */
   arm?(context: ProbeContext): Promise<void>;
+  /** The bytes that the server holds after a full collection, which pauses it. */
+  weigh?(context: ProbeContext): Promise<number | undefined>;
   /** The stacks of a stalled server. Settles within seconds, whatever state the server is in. */
   capture(context: ProbeContext): Promise<Capture>;
   /** Where a server that has exited died. */

@@ -16,6 +16,8 @@ export class Recorder {
   interval = new Tally();
   inFlight = 0;
   missed = 0;
+  /** The time for which the scenario held back all calls, which is no part of the rate. */
+  restedMs = 0;
   /** When the first counted call began. */
   firstStartedAt: number | undefined;
   firstStuckAt: number | undefined;
@@ -94,7 +96,10 @@ export class Recorder {
       throughput: {
         total_requests: total,
         successful_requests: successes,
-        requests_per_sec: perSecond(successes, this.#lastEndedAt - (this.firstStartedAt ?? 0)),
+        requests_per_sec: perSecond(
+          successes,
+          this.#lastEndedAt - (this.firstStartedAt ?? 0) - this.restedMs,
+        ),
       },
       errors: { total: total - successes, by_category: { ...this.errors } },
       deadlock_count: this.errors.Timeout + this.errors.Crash,

@@ -16,7 +16,7 @@ export class ResourceMeter {
 
   /** From the latest samples. Nothing while no process of ours is running. */
   latest(): Reading | undefined {
-    const running = this.#running().map(({ resources }) => resources.latest);
+    const running = this.running.map(({ resources }) => resources.latest);
     const rssMb = running.reduce((sum, usage) => sum + usage.rssMb, 0);
     if (rssMb === 0) return undefined;
     const cpuMs = this.#servers.processes.reduce((sum, { resources }) => sum + resources.latest.cpuMs, 0);
@@ -26,7 +26,7 @@ export class ResourceMeter {
   /** Takes new samples first. */
   async read(): Promise<Reading | undefined> {
     await Promise.all(
-      this.#running().map(({ child, resources }) => {
+      this.running.map(({ child, resources }) => {
         child.tree.glance();
         return resources.sample();
       }),
@@ -36,10 +36,10 @@ export class ResourceMeter {
   }
 
   async countHandles(): Promise<void> {
-    this.#handles = await countHandles(this.#running().flatMap(({ child }) => child.tree.members));
+    this.#handles = await countHandles(this.running.flatMap(({ child }) => child.tree.members));
   }
 
-  #running(): WatchedProcess[] {
+  get running(): WatchedProcess[] {
     return this.#servers.processes.filter(({ resources }) => !resources.stopped);
   }
 }

@@ -31,10 +31,12 @@ function install() {
     stderr: true,
   });
   watcher.on('error', () => files.take('process'));
-  watcher.on('message', (/** @type {'arm' | 'observe'} */ command) => {
+  watcher.on('message', (/** @type {'arm' | 'weigh' | 'observe'} */ command) => {
     if (command === 'arm') {
       trace.arm();
       files.write('armed', true);
+    } else if (command === 'weigh') {
+      files.write('weight', require('./live-heap.cjs').liveBytes());
     } else {
       watcher.postMessage({ event: 'responsive' });
       observe((observation) => watcher.postMessage({ event: 'observed', observation }));

@@ -13,6 +13,7 @@ const state = createSharedState(workerData.buffer);
 
 setInterval(() => {
   if (files.take('arm')) arm();
+  if (files.take('weigh')) parentPort?.postMessage('weigh');
   if (files.take('capture')) capture().then((report) => files.write('stall', report));
 }, POLL_MS);
 
