@@ -24,8 +24,14 @@ export const soak = defineScenario({
     .refine(...namesWorkload),
   describe: (settings) => ({ tool: settings.tool, ...loadOf(settings), sessions: settings.sessions }),
   async run(settings, run) {
+    const { holdAndWeigh } = await import('../analysis/weighing.ts');
+    const { reportLeaks } = await import('../analysis/leaks.ts');
+    const { reportDrift } = await import('../analysis/drift.ts');
     const driver = await startDriver(run, settings);
-    await driver.hold(loadOf(settings), settings.duration);
-    await driver.drain();
+    const before = run.meter.latest();
+    const heap = await holdAndWeigh(run, driver, loadOf(settings), settings.duration);
+    const points = run.series.points.filter(({ total_requests }) => total_requests > 0);
+    reportDrift(run.report, points, settings.sample_interval, settings.latency_drift_ms_per_sec);
+    await reportLeaks(run, { before, points, heap });
   },
 });
