@@ -1,2 +1,38 @@
-export { type Config, readConfig } from '../load/config/index.ts';
+import { joinCommand } from '../../shared/command-line.ts';
+import { transportOf } from '../../shared/target.ts';
+import type { Config } from '../load/config/index.ts';
+import { describeScenarios, describeTables, type KeyDoc } from '../load/config/key-docs.ts';
+import { redactRequest } from './redact-request.ts';
+
+export { readConfig } from '../load/config/index.ts';
+export { configJsonSchema } from '../load/config/json-schema.ts';
+export { describeScenarios, type KeyDoc, type ScenarioDoc } from '../load/config/key-docs.ts';
 export { ConfigError, type Diagnostic, diagnosticLine } from '../load/config/problem.ts';
+
+/** What a run of this config would do, a sentence a step, with defaults filled in and no secret. */
+export function explainConfig({ request, output }: Config): string[] {
+  const { target, scenario, thresholds, strict } = redactRequest(request);
+  const { type, ...given } = scenario;
+  const { summary, keys = [] } = describeScenarios().find((each) => each.type === type) ?? {};
+  const limits = describeTables().find(({ name }) => name === 'thresholds')?.keys ?? [];
+  return [
+    ...(target.command
+      ? [`Start ${joinCommand(target.command)} in ${target.cwd ?? 'the current folder'}.`]
+      : []),
+    `Speak ${transportOf(target)}${target.url ? ` to ${target.url}` : ''}.`,
+    `Run ${type} with ${inEffect(keys, given)}. ${summary}`,
+    ...(strict ? ["Check arguments and results against the tools' schemas."] : []),
+    `Judge it by ${inEffect(limits, thresholds)}.`,
+    ...(output.history ? [`Judge it against the series "${output.history.series}".`] : []),
+    `Report as ${output.formats.join(', ') || 'nothing'}, in ${output.report_dir}.`,
+  ];
+}
+
+function inEffect(keys: readonly KeyDoc[], given: object = {}): string {
+  const defaults = keys.filter(
+    (key) => !(key.name in given) && !['undefined', 'object'].includes(typeof key.default),
+  );
+  return [...Object.entries(given), ...defaults.map((key) => [key.name, key.default])]
+    .map(([name, value]) => `${name} = ${JSON.stringify(value)}`)
+    .join(', ');
+}

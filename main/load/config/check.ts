@@ -4,22 +4,22 @@ import { isObject, type JsonObject } from '../../client/json-rpc.ts';
 import { SCENARIOS } from '../scenarios/index.ts';
 import type { Scenario } from '../scenarios/scenario.ts';
 import { toProblems } from './issues.ts';
+import { KnownKeys } from './known-keys.ts';
 import { notAChoice, plainWords } from './plain-words.ts';
 import { type KeyPath, keyName, type Problem } from './problem.ts';
 import { configSchema } from './schema.ts';
 import { serverSchema } from './server.ts';
 import { serverProblems } from './server-problems.ts';
-import { sloProblems } from './slo-problems.ts';
-import { UnknownKeys } from './unknown-key.ts';
+import { thresholdWarnings } from './threshold-warnings.ts';
 
-export interface Checked {
+interface Checked {
   problems: Problem[];
   /** Only if every problem is a warning. */
   valid?: {
     scenario: Scenario;
     /** With defaults filled in and durations in milliseconds. */
     settings: z.infer<typeof configSchema>;
-    /** As written, but for the scenario's type and the keys that are ignored. */
+    /** As written, but without the scenario's type and the keys that are ignored. */
     written: JsonObject;
   };
 }
@@ -45,14 +45,10 @@ export function checkConfig(tables: JsonObject): Checked {
 /** One faulty value keeps zod from judging the rules between keys, so a second pass goes without the faulty keys. */
 function checkAs(scenario: Scenario, tables: JsonObject): Checked {
   const schema = configSchema.extend({ scenario: scenario.schema });
-  let unknownKeys: UnknownKeys | undefined;
+  const known = new KnownKeys(scenario);
   const parse = (input: JsonObject): { data?: unknown; problems: Problem[] } => {
     const { data, error } = schema.safeParse(input, { error: plainWords, reportInput: true });
-    const problems = toProblems(error?.issues ?? [], (table, key) => {
-      unknownKeys ??= new UnknownKeys(scenario);
-      return unknownKeys.explain(table, key);
-    });
-    return { data, problems };
+    return { data, problems: toProblems(error?.issues ?? [], known) };
   };
 
   const first = parse(tables);
@@ -60,21 +56,13 @@ function checkAs(scenario: Scenario, tables: JsonObject): Checked {
   const written = ofValues.length > 0 ? withoutKeys(tables, ofValues) : tables;
   const second = ofValues.length > 0 ? parse(written) : first;
   const server = serverSchema.safeParse(written.server).data;
-  const ofRules = [
-    ...second.problems,
-    ...(server ? serverProblems(server) : []).map((problem) => ({
-      ...problem,
-      path: ['server', ...problem.path],
-    })),
-  ];
-  const problems = [
-    ...ofValues,
-    ...ofRules.filter((rule) => !ofValues.some((cause) => followsFrom(rule, cause))),
-  ];
+  const explained = explainedBy(ofValues, known);
+  const ofRules = [...second.problems, ...(server ? serverProblems(server) : [])];
+  const problems = [...ofValues, ...ofRules.filter((rule) => !explained(rule))];
   if (problems.some(({ warning }) => !warning)) return { problems };
 
   const settings = second.data as z.infer<typeof configSchema>;
-  return { problems: [...problems, ...sloProblems(settings)], valid: { scenario, settings, written } };
+  return { problems: [...problems, ...thresholdWarnings(settings)], valid: { scenario, settings, written } };
 }
 
 /** The key that holds the value at a path, which for an item of a list is the list's. */
@@ -93,12 +81,18 @@ function withoutKeys(tables: JsonObject, problems: readonly Problem[]): JsonObje
   return copy;
 }
 
-/** A table that has `tol`, or a `tool` that is no text, need not be told that it lacks a tool. */
-function followsFrom(rule: Problem, cause: Problem): boolean {
-  if (cause.warning) return false;
-  const { table, key } = keyOf(cause.path);
-  const ownPart = rule.path.slice(table.length);
-  if (ownPart.length > 1 || keyName(rule.path.slice(0, table.length)) !== keyName(table)) return false;
-  const names = [...ownPart, ...(table.length > 0 ? rule.message.split(/\W+/) : [])];
-  return names.includes(cause.meant ?? key);
+/** A table that has `tol`, or a `tool` that is no text, need not also be told that it lacks a tool. */
+function explainedBy(causes: readonly Problem[], known: KnownKeys): (rule: Problem) => boolean {
+  const faultyKeys = new Set(
+    causes.flatMap(({ path, meant, warning }) => {
+      const { table, key } = keyOf(path);
+      return warning ? [] : known.spellingsOf(table, meant ?? key).map((name) => keyName([...table, name]));
+    }),
+  );
+  return ({ path, message }) => {
+    const named = message
+      .split(/\W+/)
+      .flatMap((word) => [[...path, word], ...(path.length > 1 ? [[...path.slice(0, -1), word]] : [])]);
+    return [path, ...named].some((key) => faultyKeys.has(keyName(key)));
+  };
 }

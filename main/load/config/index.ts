@@ -20,7 +20,9 @@ export interface Config {
 export async function readConfig(file: string): Promise<Config> {
   const toml = await readToml(file);
   const { problems, valid } = checkConfig(toml.tables);
-  const diagnostics = await locate([...toml.problems, ...problems], file, toml.text);
+  const unreadable = new Set(toml.problems.map(({ path }) => keyName(path)));
+  const others = problems.filter(({ path }) => !unreadable.has(keyName(path)));
+  const diagnostics = await locate([...toml.problems, ...others], file, toml.text);
   if (!valid || toml.problems.length > 0) throw new ConfigError(diagnostics, HINT);
   const { scenario, settings, written } = valid;
   return {

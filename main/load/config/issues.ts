@@ -1,21 +1,20 @@
 import type { z } from 'zod';
 import { isObject } from '../../client/json-rpc.ts';
+import type { KnownKeys } from './known-keys.ts';
 import type { KeyPath, Problem } from './problem.ts';
-
-export type ExplainUnknown = (table: KeyPath, key: string) => Problem;
 
 /** The issues must have been parsed with `reportInput`. */
 export function toProblems(
   issues: readonly z.core.$ZodIssue[],
-  explainUnknown: ExplainUnknown,
+  known: KnownKeys,
   at: KeyPath = [],
 ): Problem[] {
   return issues.flatMap((issue): Problem[] => {
     const path = [...at, ...(issue.path as KeyPath)];
-    if (issue.code === 'unrecognized_keys') return issue.keys.map((key) => explainUnknown(path, key));
+    if (issue.code === 'unrecognized_keys') return issue.keys.map((key) => known.explainUnknown(path, key));
     if (issue.code === 'invalid_union') {
       const meantForm = issue.errors.find((form) => !form.every(refusesKind));
-      if (meantForm) return toProblems(meantForm, explainUnknown, path);
+      if (meantForm) return toProblems(meantForm, known, path);
     }
     const ofTable = issue.code === 'custom' && (isObject(issue.input) || issue.input === undefined);
     if (ofTable) return [{ path, message: issue.message, betweenKeys: true }];

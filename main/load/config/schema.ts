@@ -25,7 +25,9 @@ const outputSchema = z.strictObject({
 /** The whole file. The other keys of `[scenario]` depend on its type, and each scenario has their schema. */
 export const configSchema = z.strictObject({
   server: serverSchema.describe('The server under test: a command, a URL or both.'),
-  scenario: z.looseObject({ type: z.string() }).describe('What to do to the server.'),
+  scenario: z
+    .looseObject({ type: z.string().describe('Which scenario to run.') })
+    .describe('What to do to the server.'),
   thresholds: thresholdsSchema.prefault({}).describe('Limits that fail the run.'),
   validation: validationSchema.prefault({}).describe("Checks against the tools' schemas."),
   output: outputSchema.prefault({}).describe('Reports and history.'),
@@ -34,8 +36,8 @@ export const configSchema = z.strictObject({
 export type OutputSettings = z.infer<typeof outputSchema>;
 
 /** mcp-loadtest's tables that have no counterpart here, and what to do without each. */
-export const UNSUPPORTED_TABLES: Readonly<Record<string, string>> = {
-  'server.auth': 'Get a token yourself, and send it with headers_from_env',
-  distributed: 'Remove it to send the load from this machine',
-  'output.otlp': 'Remove it. The prometheus format writes the metrics to a file',
-};
+export const UNSUPPORTED_TABLES: ReadonlyMap<string, string> = new Map([
+  ['server.auth', 'Get a token yourself, and send it with headers_from_env'],
+  ['distributed', 'Remove it to send the load from this machine'],
+  ['output.otlp', 'Remove it. The prometheus format writes the metrics to a file'],
+]);

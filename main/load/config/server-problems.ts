@@ -13,7 +13,10 @@ const VARIABLE_NAME = /^[A-Z_][A-Z\d_]*$/;
 export function serverProblems(server: ServerSettings): Problem[] {
   const problems = [...folderProblems(server), ...commandProblems(server)];
   if (!problems.some(({ path }) => path[0] === 'command')) problems.push(...targetProblems(server));
-  return [...problems, ...headerProblems(server)];
+  return [...problems, ...headerProblems(server)].map((problem) => ({
+    ...problem,
+    path: ['server', ...problem.path],
+  }));
 }
 
 function folderProblems({ working_dir }: ServerSettings): Problem[] {

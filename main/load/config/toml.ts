@@ -68,7 +68,7 @@ function toJson(value: unknown, path: KeyPath, problems: Problem[]): unknown {
 
 function flawOf(value: unknown): string | undefined {
   if (typeof value === 'bigint')
-    return 'is a whole number past 2^53, which would lose digits. If the server takes it as text, put it in quotes';
+    return 'is too large to keep all its digits: the limit is 2^53 - 1. Text in quotes has no such limit';
   if (typeof value === 'number' && !Number.isFinite(value)) return 'must be a finite number, not nan or inf';
   if (typeof value === 'string' && value.includes('\uFFFD'))
     return 'has a character that could not be read. Save the file as UTF-8';

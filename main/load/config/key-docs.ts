@@ -1,0 +1,60 @@
+import { isObject } from '../../client/json-rpc.ts';
+import { SCENARIOS } from '../scenarios/index.ts';
+import { asWritten, type JsonSchema } from './json-schema.ts';
+import { configSchema } from './schema.ts';
+
+/** A key with this description is listed with the one that it names. */
+const ALIAS = /^Another spelling of (\w+)\.$/;
+
+export interface KeyDoc {
+  name: string;
+  aliases: string[];
+  description: string;
+  required: boolean;
+  default?: unknown;
+  /** The values that it, or each item of its list, may have. */
+  choices?: string[];
+  /** Of its table, or of each table in its list. */
+  keys: KeyDoc[];
+}
+
+export interface ScenarioDoc {
+  type: string;
+  summary: string;
+  keys: KeyDoc[];
+}
+
+/** The file's tables. `[scenario]` has only its type here. */
+export function describeTables(): KeyDoc[] {
+  return describeKeys(asWritten(configSchema));
+}
+
+export function describeScenarios(): ScenarioDoc[] {
+  return SCENARIOS.map(({ type, summary, schema }) => ({
+    type,
+    summary,
+    keys: describeKeys(asWritten(schema)),
+  }));
+}
+
+function describeKeys({ properties = {}, required = [] }: JsonSchema): KeyDoc[] {
+  const keys = Object.entries(properties as Record<string, JsonSchema>).map(([name, schema]) => ({
+    name,
+    schema,
+    aliasOf: ALIAS.exec(schema.description ?? '')?.[1],
+  }));
+  return keys
+    .filter(({ aliasOf }) => aliasOf === undefined)
+    .map(({ name, schema }) => {
+      const item = isObject(schema.items) ? (schema.items as JsonSchema) : schema;
+      return {
+        name,
+        aliases: keys.filter(({ aliasOf }) => aliasOf === name).map((alias) => alias.name),
+        description: schema.description ?? '',
+        required: required.includes(name),
+        default: schema.default,
+        choices: item.enum?.map(String),
+        keys: describeKeys(item),
+      };
+    });
+}
