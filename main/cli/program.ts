@@ -109,7 +109,9 @@ function withTarget(command: Command): Command {
     .option('--env <NAME=VALUE>', 'set a variable for it; NAME alone passes yours on (repeats)', collect)
     .option('--cwd <folder>', 'the folder to start it in')
     .option('--header <"Name: value">', 'send an HTTP header (repeats)', collect)
-    .addOption(new Option('--transport <name>', 'default: http with a URL, else stdio').choices(TRANSPORTS))
+    .addOption(
+      new Option('--transport <name>', 'default: detected from the URL, else stdio').choices(TRANSPORTS),
+    )
     .addOption(new Option('--protocol <revision>', 'default: auto').choices(PROTOCOL_CHOICES))
     .option(
       '--startup-timeout <time>',

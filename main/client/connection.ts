@@ -31,7 +31,11 @@ const STARTS_LIKE_JSON = /^\s*[{[]/;
 /** Matches replies to requests, answers the server's own requests, and keeps what fits neither. */
 export class Connection implements Receiver {
   readonly evidence = new WireEvidence();
-  readonly transport: Transport;
+  transport: Transport;
+  /** Moves to an older transport that the URL may speak, and resolves to whether it does. */
+  fallBack: (() => Promise<boolean>) | undefined;
+  /** Gives the result for a request from the server, or nothing for an unknown method. */
+  answer: (method: unknown, params: unknown) => JsonObject | undefined = answerTo;
   /** Sent with our replies and notifications. */
   headers: MessageHeaders = [];
   readonly #pending = new Map<unknown, ReplyHandler>();
@@ -111,7 +115,7 @@ export class Connection implements Receiver {
 
   #onServerMessage({ id, method, params }: JsonObject): void {
     if (id !== undefined) {
-      const result = answerTo(method);
+      const result = this.answer(method, params);
       const outcome = result
         ? { result }
         : { error: { code: METHOD_NOT_FOUND, message: 'Method not found' } };

@@ -1,11 +1,19 @@
 import { z } from 'zod';
-import { HANDSHAKE_VERSIONS, LATEST_HANDSHAKE_VERSION, STATELESS_VERSION } from '../../shared/protocol.ts';
+import {
+  HANDSHAKE_VERSIONS,
+  LATEST_HANDSHAKE_VERSION,
+  STATELESS_VERSION,
+  type TransportName,
+} from '../../shared/protocol.ts';
 import type { Target } from '../../shared/target.ts';
 import type { Connection } from './connection.ts';
 import { versionHeader } from './http/mcp-headers.ts';
-import { RequestFailure } from './json-rpc.ts';
+import { suggestsSse } from './http/sse-signs.ts';
+import { isObject, type JsonObject, RequestFailure } from './json-rpc.ts';
 import { CLIENT_INFO, prepareRequest } from './requests.ts';
 import { CLIENT_CAPABILITIES } from './server-requests.ts';
+
+const UNSUPPORTED_VERSION = -32022;
 
 const serverInfoSchema = z
   .object({ name: z.string(), version: z.string().optional() })
@@ -22,13 +30,11 @@ const discoverSchema = z.object({
 
 export interface Greeting {
   version: string;
+  transport: TransportName;
   serverInfo?: z.infer<typeof serverInfoSchema>;
 }
 
-/**
- * Agrees on a revision. With `auto` it asks `server/discover` first and takes any refusal as the sign of an
- * older server. Some of those ignore the request, so `whenSilent` says when to stop waiting for it.
- */
+/** Agrees on a revision. `whenSilent` says when to stop waiting for an answer to `server/discover`. */
 export async function greet(
   connection: Connection,
   protocol: Target['protocol'],
@@ -36,7 +42,24 @@ export async function greet(
 ): Promise<Greeting> {
   if (protocol === STATELESS_VERSION) return discover(connection);
   if (protocol !== 'auto') return initialize(connection, protocol);
+  const { name } = connection.transport;
+  // The stateless revision has no HTTP+SSE, and an unknown method ends the session of an old Python server.
+  if (name === 'sse') return initialize(connection, LATEST_HANDSHAKE_VERSION);
+  return name === 'ws' ? oldestFirst(connection) : newestFirst(connection, whenSilent);
+}
 
+/** The SDKs' WebSocket servers are all of the handshake era, so only a refusal is a reason to try the other. */
+async function oldestFirst(connection: Connection): Promise<Greeting> {
+  try {
+    return await initialize(connection, LATEST_HANDSHAKE_VERSION);
+  } catch (error) {
+    if (!(error instanceof RequestFailure) || error.code === undefined) throw error;
+    return discover(connection).catch(() => Promise.reject(error));
+  }
+}
+
+/** Takes any refusal of `server/discover` as the sign of an older server. Some of those ignore the request. */
+async function newestFirst(connection: Connection, whenSilent: () => Promise<void>): Promise<Greeting> {
   let discovered: Greeting | undefined;
   const discovery = discover(connection).then(
     (greeting) => {
@@ -56,21 +79,40 @@ export async function greet(
 }
 
 async function discover(connection: Connection): Promise<Greeting> {
-  const result = await connection.request(prepareRequest(STATELESS_VERSION, { method: 'server/discover' }));
+  const request = prepareRequest(STATELESS_VERSION, { method: 'server/discover' });
+  const result = await connection.request(request).catch((failure: RequestFailure) => {
+    // Behind one URL, an instance that is not updated yet may refuse what the others support.
+    if (offersStateless(failure)) return connection.request(request);
+    throw failure;
+  });
   const { data } = discoverSchema.safeParse(result);
   if (!data) throw unsupported(result.supportedVersions);
-  return { version: STATELESS_VERSION, serverInfo: data._meta?.['io.modelcontextprotocol/serverInfo'] };
+  return {
+    version: STATELESS_VERSION,
+    transport: connection.transport.name,
+    serverInfo: data._meta?.['io.modelcontextprotocol/serverInfo'],
+  };
+}
+
+function offersStateless({ code, data }: RequestFailure): boolean {
+  const supported = code === UNSUPPORTED_VERSION && isObject(data) && data.supported;
+  return Array.isArray(supported) && supported.includes(STATELESS_VERSION);
 }
 
 async function initialize(connection: Connection, protocolVersion: string): Promise<Greeting> {
   const params = { protocolVersion, capabilities: CLIENT_CAPABILITIES, clientInfo: CLIENT_INFO };
-  const result = await connection.request(prepareRequest(undefined, { method: 'initialize', params }));
+  const send = (): Promise<JsonObject> =>
+    connection.request(prepareRequest(undefined, { method: 'initialize', params }));
+  const result = await send().catch(async (failure: unknown) => {
+    if (suggestsSse(failure) && (await connection.fallBack?.())) return send();
+    throw failure;
+  });
   const { data } = initializeSchema.safeParse(result);
   if (!data) throw unsupported(result.protocolVersion);
   connection.headers = versionHeader(data.protocolVersion);
   await connection.notify('notifications/initialized');
   connection.transport.listen?.(connection.headers);
-  return { version: data.protocolVersion, serverInfo: data.serverInfo };
+  return { version: data.protocolVersion, transport: connection.transport.name, serverInfo: data.serverInfo };
 }
 
 function unsupported(offered: unknown): RequestFailure {

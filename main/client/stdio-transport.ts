@@ -7,6 +7,7 @@ import type { Receiver, Transport } from './transport.ts';
 const UNFINISHED_SAMPLE_BYTES = 64 * 1024;
 
 export class StdioTransport implements Transport {
+  readonly name = 'stdio';
   readonly #server: ServerProcess;
   readonly #lines: LineReader;
   #outgoing = '';

@@ -1,3 +1,4 @@
+import type { TransportName } from '../../shared/protocol.ts';
 import type { RequestFailure } from './json-rpc.ts';
 
 /** Names and values in turn. Only HTTP sends them. */
@@ -5,6 +6,7 @@ export type MessageHeaders = readonly string[];
 
 /** Moves JSON-RPC text to and from a server, and knows nothing of what it means. */
 export interface Transport {
+  readonly name: TransportName;
   /** Never throws: a request that cannot be delivered comes back through the receiver. */
   request(id: number, text: string, headers: MessageHeaders): void;
   /** Sends a notification or a reply. Settles when later messages cannot overtake it, and never rejects. */

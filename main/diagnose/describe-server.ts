@@ -19,7 +19,7 @@ export function describeServer(
     args,
     pid,
     protocol_version: greeting?.version,
-    transport: transportOf(target),
+    transport: greeting?.transport ?? transportOf(target),
     name: name && redactor.excerpt(name, NAME_CHARS),
     version: version && redactor.excerpt(version, NAME_CHARS),
   };

@@ -4,6 +4,7 @@ import { formatMs } from '../../shared/wording.ts';
 import { METHOD_NOT_FOUND, type RequestFailure } from '../client/json-rpc.ts';
 import { describeExit } from '../client/process/server-process.ts';
 import { redactUrl } from '../redaction/redact-url.ts';
+import { hintForSilence, hintForStatus, hintForUnreachable } from './url-hints.ts';
 import type { StartupStep, WatchedServer } from './watched-server.ts';
 import { describeLostReplies } from './wire-findings.ts';
 
@@ -13,13 +14,6 @@ const AWAITED: Record<StartupStep, string> = {
   listen: 'listen at the URL',
   handshake: 'answer the handshake',
   'tools/list': 'list its tools',
-};
-
-const HINT_BY_STATUS: Record<number, string> = {
-  401: 'Send credentials with --header "Authorization: Bearer …".',
-  403: 'Check the credentials in --header, and that the server allows this host name.',
-  404: 'Check the path of the URL. Most servers use /mcp.',
-  405: 'The URL must take POST, as Streamable HTTP does. Most servers use /mcp.',
 };
 
 /** A server that refused, broke off or exited before it was ready. */
@@ -42,11 +36,11 @@ export function startupFailure(server: WatchedServer, failure: RequestFailure): 
       stderr,
     };
   }
-  if (target.url && !failure.answered) {
+  if (target.url && !failure.answered && !failure.httpStatus) {
     return {
       code: 'connection-failed',
       message: `Cannot reach ${redactUrl(target.url)}. ${reason}`,
-      hint: 'Check the URL and that the server is running, or add --server to start it. NODE_EXTRA_CA_CERTS names a private certificate authority.',
+      hint: hintForUnreachable(failure),
       stderr,
     };
   }
@@ -58,10 +52,10 @@ export function startupFailure(server: WatchedServer, failure: RequestFailure): 
   };
 }
 
-function hintForRefusal({ step, target }: WatchedServer, { httpStatus = 0, code }: RequestFailure): string {
-  if (httpStatus >= 300 && httpStatus < 400)
-    return 'Only a 307 or 308 within one origin is followed. Give the final URL.';
-  if (HINT_BY_STATUS[httpStatus]) return HINT_BY_STATUS[httpStatus];
+function hintForRefusal({ step, target }: WatchedServer, failure: RequestFailure): string {
+  const { code } = failure;
+  const byStatus = hintForStatus(target, failure);
+  if (byStatus) return byStatus;
   if (step === 'tools/list') {
     return code === METHOD_NOT_FOUND
       ? 'The server offers no tools, so there is none to call.'
@@ -80,7 +74,7 @@ export function startupSilence(server: WatchedServer): ErrorReport {
     step === 'listen'
       ? "Check that the URL has the server's port."
       : target.url
-        ? 'Check that the URL is its Streamable HTTP endpoint.'
+        ? hintForSilence(target)
         : 'Check that it speaks MCP on stdio, one JSON message a line, and flushes each reply. For an HTTP server, add --url.';
   return {
     code: 'server-silent',

@@ -70,7 +70,8 @@ export class WatchedServer {
 
   /** A session of its own with the same process, which stopping it leaves running. */
   async connectAgain(): Promise<WatchedServer> {
-    return new WatchedServer(this.target, this.redactor, await connect(this.target), this.process, false);
+    const connection = await connect({ ...this.target, transport: this.connection.transport.name });
+    return new WatchedServer(this.target, this.redactor, connection, this.process, false);
   }
 
   /** Has no time limit of its own: it rejects with a `RequestFailure` when the server is stopped. */

@@ -74,8 +74,8 @@ function readCommand(text: string, windows: boolean): { command: string[]; env: 
 
 function readUrl(text: string): string {
   const url = text.trim();
-  if (/^https?:\/\//i.test(url) && URL.canParse(url)) return url;
-  throw new Error('Enter a URL that starts with http:// or https://.');
+  if (/^(http|ws)s?:\/\//i.test(url) && URL.canParse(url)) return url;
+  throw new Error('Enter a URL that starts with http://, https://, ws:// or wss://.');
 }
 
 function readPairs(pairs: Pair[]): Record<string, string> {

@@ -152,12 +152,18 @@ describe('definitions', () => {
     ['claude-code', { type: 'http', url }],
     ['claude-code', { type: 'streamable-http', url }],
     ['cursor', { transport: 'streamableHttp', url }],
+    ['claude-code', { type: 'sse', url }],
     ['windsurf', { serverUrl: url }],
     ['gemini', { httpUrl: url }],
     ['zed', { url }],
   ])('%s reaches a URL by %j', async (client, entry) => {
     define(client, { ...entry, headers: { 'X-Team': 'blue' } });
     expect(await from('notes')).toEqual({ url, headers: { 'X-Team': 'blue' }, env: {} });
+  });
+
+  test('a WebSocket server keeps its transport', async () => {
+    define('claude-code', { type: 'ws', url });
+    expect(await from('notes')).toMatchObject({ url, transport: 'ws' });
   });
 
   test('Codex takes headers from variables, and counts in seconds', async () => {
@@ -215,8 +221,8 @@ describe('definitions', () => {
   });
 
   test.each([
-    ['claude-code', { type: 'sse', url: `${url}?key=${SECRET}` }, 'the "sse" transport'],
-    ['cursor', { url: `ws://127.0.0.1:8123/?key=${SECRET}` }, 'the "ws" transport'],
+    ['claude-code', { type: 'sdk', url: `${url}?key=${SECRET}` }, 'the "sdk" transport'],
+    ['cursor', { url: `unix:///notes.sock?key=${SECRET}` }, 'the "unix" transport'],
     ['cursor', { url: `127.0.0.1/${SECRET}` }, 'url: must be a URL'],
     ['cursor', { command: `node "notes.js ${SECRET}` }, 'an open quote'],
     ['zed', { settings: { token: SECRET } }, 'neither a command nor a URL'],

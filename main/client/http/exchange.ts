@@ -6,8 +6,8 @@ import { MAX_MESSAGE_BYTES, messageTooLarge } from '../limits.ts';
 type ResponseHeaders = Record<string, string | string[] | undefined>;
 
 export interface ExchangeListener {
-  onHeaders(headers: ResponseHeaders): void;
-  onEvent(data: string): void;
+  onHeaders?: (exchange: Exchange) => void;
+  onEvent?: (event: string, data: string, exchange: Exchange) => void;
   onEnd(exchange: Exchange, error?: Error): void;
 }
 
@@ -22,6 +22,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   /** The body so far, or in a stream what has come since the last whole event. */
   #chunks: Buffer[] = [];
   #bytes = 0;
+  #controller: Dispatcher.DispatchController | undefined;
 
   constructor(listener: ExchangeListener) {
     this.#listener = listener;
@@ -36,17 +37,19 @@ export class Exchange implements Dispatcher.DispatchHandler {
     return (first && this.#chunks.length === 1 ? first : Buffer.concat(this.#chunks)).toString();
   }
 
+  /** Cuts a response that has begun. */
+  abort(): void {
+    this.#controller?.abort(new Error('The response is no longer needed.'));
+  }
+
   // undici tells its two handler interfaces apart by this method.
   onRequestStart(): void {}
 
-  onResponseStart(
-    _controller: Dispatcher.DispatchController,
-    status: number,
-    headers: ResponseHeaders,
-  ): void {
+  onResponseStart(controller: Dispatcher.DispatchController, status: number, headers: ResponseHeaders): void {
     this.status = status;
     this.headers = headers;
-    this.#listener.onHeaders(headers);
+    this.#controller = controller;
+    this.#listener.onHeaders?.(this);
     if (status !== 200 || !String(headers['content-type']).toLowerCase().startsWith('text/event-stream'))
       return;
     const parser = createParser({
@@ -54,7 +57,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
         this.#chunks = [];
         this.#bytes = 0;
         this.lastEventId = id ?? this.lastEventId;
-        if (event === 'message') this.#listener.onEvent(data);
+        this.#listener.onEvent?.(event, data, this);
       },
       onRetry: (retryMs) => {
         this.retryMs = retryMs;

@@ -1,16 +1,11 @@
 import { STATUS_CODES } from 'node:http';
-import { WorkbenchError } from '../../../shared/errors.ts';
-import { failureFromError, isObject, parseJson, RequestFailure } from '../json-rpc.ts';
+import { failureFromError, isObject, METHOD_NOT_FOUND, parseJson, RequestFailure } from '../json-rpc.ts';
+import { socketFailure } from '../socket-failure.ts';
 import type { Exchange } from './exchange.ts';
 
 /** Why an exchange ended without the reply to its request. */
 export function httpFailure(exchange: Exchange, error: Error | undefined): RequestFailure {
-  if (error instanceof WorkbenchError)
-    return new RequestFailure('Malformed', error.message, { cause: error });
-  if (error) {
-    const reason = error.message || (error as NodeJS.ErrnoException).code;
-    return new RequestFailure('Disconnected', `The connection failed: ${reason}`, { cause: error });
-  }
+  if (error) return socketFailure(error);
   const { status: httpStatus, headers } = exchange;
   if (exchange.isEventStream)
     return new RequestFailure('Disconnected', 'The event stream ended before the reply.');
@@ -26,7 +21,19 @@ export function httpFailure(exchange: Exchange, error: Error | undefined): Reque
   if (isObject(reply) && isObject(reply.error) && typeof reply.error.code === 'number') {
     return failureFromError(reply.error, httpStatus);
   }
-  const detail = httpStatus < 400 ? `to ${String(headers.location).split('?')[0]}` : body;
+  return statusFailure(httpStatus, headers.location, body);
+}
+
+export function statusFailure(httpStatus: number, location: unknown, body: string): RequestFailure {
+  const detail = httpStatus >= 300 && httpStatus < 400 ? `to ${String(location).split('?')[0]}` : body;
   const message = `HTTP ${httpStatus} ${STATUS_CODES[httpStatus] ?? ''}${detail ? `: ${detail}` : ''}`;
   return new RequestFailure('ServerError', message, { httpStatus });
+}
+
+/** Within a session, 404 says that the server has forgotten it. */
+export function sessionEnded({ httpStatus, code, message }: RequestFailure): RequestFailure | undefined {
+  if (httpStatus !== 404 || code === METHOD_NOT_FOUND) return undefined;
+  return new RequestFailure('Disconnected', `The server no longer knows the session: ${message}`, {
+    httpStatus,
+  });
 }

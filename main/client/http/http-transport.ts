@@ -1,20 +1,21 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { decodeLeniently } from '../../redaction/secrets.ts';
 import { settleWithin } from '../../settle-within.ts';
+import { GOODBYE_MS } from '../limits.ts';
 import type { MessageHeaders, Receiver, Transport } from '../transport.ts';
-import { Exchange } from './exchange.ts';
-import { httpFailure } from './http-failure.ts';
-import { SocketPool } from './socket-pool.ts';
+import type { Exchange, ExchangeListener } from './exchange.ts';
+import { type Endpoint, HttpClient } from './http-client.ts';
+import { httpFailure, sessionEnded } from './http-failure.ts';
+import { EndpointEventFailure } from './sse-signs.ts';
 
 const VERB_HEADERS = {
   POST: ['content-type', 'application/json', 'accept', 'application/json, text/event-stream'],
   GET: ['accept', 'text/event-stream'],
   DELETE: [],
 } as const;
-const MAX_REDIRECTS = 5;
 const DEFAULT_RETRY_MS = 1_000;
 const MAX_RETRY_MS = 60_000;
-const GOODBYE_MS = 300;
+const SPARE_STREAMS = 4;
 
 interface Outgoing {
   verb: keyof typeof VERB_HEADERS;
@@ -22,27 +23,25 @@ interface Outgoing {
   body?: string;
   /** The event after which a broken stream goes on. */
   resumeAfter?: string;
-  redirects?: number;
 }
-
-type OnEnd = (exchange: Exchange, error?: Error) => void;
 
 /** Streamable HTTP. */
 export class HttpTransport implements Transport {
+  readonly name = 'http';
   readonly #receiver: Receiver;
-  readonly #sockets: SocketPool;
-  readonly #userHeaders: string[];
-  readonly #open = new Set<Exchange>();
+  readonly #endpoint: Endpoint;
+  readonly #http: HttpClient;
+  /** Streams that have given their reply and not ended yet, oldest first. */
+  readonly #spent = new Set<Exchange>();
   readonly #closing = new AbortController();
-  #url: URL;
   #sessionHeader: string[] = [];
   #listenHeaders: MessageHeaders = [];
 
   constructor(url: string, headers: Record<string, string>, receiver: Receiver) {
     this.#receiver = receiver;
-    this.#url = new URL(url);
-    this.#sockets = new SocketPool(this.#url.origin);
-    this.#userHeaders = Object.entries(withBasicAuth(headers, this.#url)).flat();
+    this.#endpoint = { url: new URL(url) };
+    this.#http = new HttpClient(this.#endpoint.url, headers, receiver);
+    setMaxListeners(0, this.#closing.signal);
   }
 
   request(id: number, body: string, headers: MessageHeaders): void {
@@ -57,14 +56,13 @@ export class HttpTransport implements Transport {
     this.#listenHeaders = headers;
     // The stream is optional: a server may refuse it, but one that it ends is to be opened again.
     this.#dispatch({ verb: 'GET', headers, resumeAfter }, (exchange) => {
-      if (exchange.isEventStream) this.#retry(exchange, () => this.listen(headers, exchange.lastEventId));
+      if (exchange.isEventStream)
+        this.#retry(exchange, () => this.listen(headers, exchange.lastEventId ?? resumeAfter));
     });
   }
 
   unfinished(): string {
-    // Comment lines only keep a stream alive.
-    const bodies = [...this.#open].map((exchange) => exchange.body().replace(/^:.*$/gm, '').trim());
-    return bodies.find(Boolean) ?? '';
+    return this.#http.unfinished();
   }
 
   async close(): Promise<void> {
@@ -75,80 +73,74 @@ export class HttpTransport implements Transport {
       );
       await settleWithin(GOODBYE_MS, ended);
     }
-    await this.#sockets.destroy();
+    await this.#http.destroy();
   }
 
   #awaitReply(id: number, outgoing: Outgoing): void {
-    this.#dispatch(outgoing, (exchange, error) => {
-      if (!error && exchange.status === 200 && !exchange.isEventStream)
-        this.#receiver.onMessage(exchange.body());
-      if (!this.#receiver.isPending(id)) return;
-      const resumeAfter = exchange.lastEventId ?? outgoing.resumeAfter;
-      if (exchange.isEventStream && resumeAfter && this.#sessionHeader.length > 0) {
-        this.#retry(exchange, () =>
-          this.#awaitReply(id, { verb: 'GET', headers: outgoing.headers, resumeAfter }),
-        );
-      } else if (error || exchange.status !== 202) {
-        this.#receiver.onRequestFailed(id, httpFailure(exchange, error));
-      }
-    });
+    const onEvent: ExchangeListener['onEvent'] = (event, data, exchange) => {
+      if (event === 'endpoint') this.#receiver.onRequestFailed(id, new EndpointEventFailure());
+      else this.#onEvent(event, data);
+      if (!this.#receiver.isPending(id)) this.#retire(exchange);
+    };
+    this.#dispatch(outgoing, (exchange, error) => this.#onReplyEnd(id, outgoing, exchange, error), onEvent);
+  }
+
+  #onReplyEnd(id: number, outgoing: Outgoing, exchange: Exchange, error: Error | undefined): void {
+    if (exchange.isEventStream) this.#spent.delete(exchange);
+    else if (!error && exchange.status === 200) this.#receiver.onMessage(exchange.body());
+    if (!this.#receiver.isPending(id)) return;
+    const inSession = this.#sessionHeader.length > 0;
+    const resumeAfter = exchange.lastEventId ?? outgoing.resumeAfter;
+    if (exchange.isEventStream && resumeAfter && inSession) {
+      this.#retry(exchange, () =>
+        this.#awaitReply(id, { verb: 'GET', headers: outgoing.headers, resumeAfter }),
+      );
+    } else if (error || exchange.status !== 202) {
+      const failure = httpFailure(exchange, error);
+      const ended = inSession && sessionEnded(failure);
+      if (ended) this.#receiver.onClosed(ended);
+      else this.#receiver.onRequestFailed(id, failure);
+    }
+  }
+
+  /**
+   * A server should end a stream after its reply, which frees the socket for another call. One that does not would
+   * take a socket a call, so the oldest are cut once they far outnumber the exchanges that still wait.
+   */
+  #retire(exchange: Exchange): void {
+    const { size } = this.#spent.add(exchange);
+    if (size <= 2 * (this.#http.openCount - size) + SPARE_STREAMS) return;
+    const [oldest] = this.#spent;
+    this.#spent.delete(oldest as Exchange);
+    oldest?.abort();
   }
 
   #retry({ retryMs = DEFAULT_RETRY_MS }: Exchange, again: () => void): void {
     sleep(Math.min(retryMs, MAX_RETRY_MS), undefined, { signal: this.#closing.signal }).then(again, () => {});
   }
 
-  #dispatch(outgoing: Outgoing, onEnd: OnEnd): void {
-    const { verb, body, resumeAfter, redirects = 0 } = outgoing;
-    const socket = this.#sockets.take();
-    const exchange = new Exchange({
-      onHeaders: this.#onHeaders,
-      onEvent: this.#onEvent,
-      onEnd: (_, error) => {
-        this.#open.delete(exchange);
-        this.#sockets.release(socket);
-        if (redirects < MAX_REDIRECTS && this.#follow(exchange)) {
-          this.#dispatch({ ...outgoing, redirects: redirects + 1 }, onEnd);
-        } else if (error) {
-          // undici reports a request that it refuses before `dispatch` returns.
-          setImmediate(onEnd, exchange, error);
-        } else {
-          onEnd(exchange);
-        }
-      },
-    });
-    this.#open.add(exchange);
-    const headers = [
-      ...VERB_HEADERS[verb],
-      ...this.#userHeaders,
-      ...this.#sessionHeader,
-      ...outgoing.headers,
-    ];
+  #dispatch(
+    outgoing: Outgoing,
+    onEnd: ExchangeListener['onEnd'],
+    onEvent: ExchangeListener['onEvent'] = this.#onEvent,
+  ): void {
+    const { verb: method, body, resumeAfter } = outgoing;
+    const headers = [...VERB_HEADERS[method], ...this.#sessionHeader, ...outgoing.headers];
     if (resumeAfter) headers.push('last-event-id', resumeAfter);
-    socket.dispatch({ method: verb, path: this.#url.pathname + this.#url.search, headers, body }, exchange);
+    this.#http.dispatch(
+      { method, endpoint: this.#endpoint, headers, body },
+      { onHeaders: this.#onHeaders, onEvent, onEnd },
+    );
   }
 
-  /** Only within the origin, so that no credential reaches another one. */
-  #follow({ status, headers: { location } }: Exchange): boolean {
-    if ((status !== 307 && status !== 308) || typeof location !== 'string') return false;
-    const next = URL.canParse(location, this.#url.href) ? new URL(location, this.#url) : undefined;
-    if (next?.origin !== this.#url.origin) return false;
-    this.#url = next;
-    return true;
-  }
-
-  readonly #onHeaders = ({ 'mcp-session-id': session }: Exchange['headers']): void => {
-    if (typeof session === 'string' && session !== this.#sessionHeader[1]) {
+  /** A refusal of `server/discover` may name a session too, but `initialize` must come without one. */
+  readonly #onHeaders = ({ status, headers: { 'mcp-session-id': session } }: Exchange): void => {
+    if (status < 300 && typeof session === 'string' && session !== this.#sessionHeader[1]) {
       this.#sessionHeader = ['mcp-session-id', session];
     }
   };
 
-  readonly #onEvent = (data: string): void => this.#receiver.onMessage(data);
-}
-
-function withBasicAuth(headers: Record<string, string>, { username, password }: URL): Record<string, string> {
-  if (!(username || password) || Object.keys(headers).some((name) => /^authorization$/i.test(name)))
-    return headers;
-  const login = Buffer.from(`${decodeLeniently(username)}:${decodeLeniently(password)}`).toString('base64');
-  return { ...headers, authorization: `Basic ${login}` };
+  readonly #onEvent = (event: string, data: string): void => {
+    if (event === 'message') this.#receiver.onMessage(data);
+  };
 }

@@ -8,7 +8,7 @@ export async function isListening(url: string): Promise<boolean> {
   const { hostname, port, protocol } = urlToHttpOptions(new URL(url));
   const socket = connect({
     host: hostname ?? undefined,
-    port: Number(port ?? (protocol === 'https:' ? 443 : 80)),
+    port: Number(port ?? (protocol === 'https:' || protocol === 'wss:' ? 443 : 80)),
   });
   try {
     await once(socket, 'connect', { signal: AbortSignal.timeout(CONNECT_TIMEOUT_MS) });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { TransportName } from '../../../shared/protocol.ts';
 import { EntryProblem } from './entry-problem.ts';
 
 // People leave the quotes off ports and switches.
@@ -37,6 +38,7 @@ interface LocalEntry {
 
 interface RemoteEntry {
   url: string;
+  transport?: TransportName;
   headers: Record<string, string>;
   /** Header names, each with the name of the variable that holds its value. */
   headerVariables: Record<string, string>;
@@ -55,10 +57,13 @@ export function parseEntry(definition: unknown): Entry {
   const type = fields.type ?? fields.transport ?? fields.transportType;
   const url = fields.httpUrl || fields.serverUrl || fields.url;
 
-  if (type && !/^(stdio|http|streamable[-_]?http)$/i.test(type)) throw unsupportedTransport(type);
+  if (type && !/^(stdio|http|streamable[-_]?http|sse|ws|websocket)$/i.test(type))
+    throw unsupportedTransport(type);
   if (url && !(type === 'stdio' && fields.command)) {
     return {
       url,
+      // Left to detection otherwise, since clients also use `sse` for Streamable HTTP and the other way round.
+      transport: /^(ws|websocket)$/i.test(type ?? '') ? 'ws' : undefined,
       headers: withoutNulls({ ...fields.headers, ...fields.http_headers }),
       headerVariables: withoutNulls(fields.env_http_headers),
       tokenVariable: fields.bearer_token_env_var ?? undefined,
@@ -96,7 +101,7 @@ export function invalidEntry({ issues }: z.ZodError): EntryProblem {
 export function unsupportedTransport(name: string): EntryProblem {
   return new EntryProblem(
     `uses the "${name}" transport, which is not supported`,
-    'Reach the server over stdio with --server, or over Streamable HTTP with --url.',
+    'Reach the server over stdio with --server, or over HTTP or WebSocket with --url.',
   );
 }
 

@@ -56,12 +56,12 @@ async function remote(
   scope: Scope,
 ): Promise<TargetInput> {
   const url = await expand(entry.url, client.syntax, scope);
-  const scheme = /^(wss?|unix|pipe):/i.exec(url)?.[1];
+  const scheme = /^(unix|pipe):/i.exec(url)?.[1];
   if (scheme) throw unsupportedTransport(scheme);
   const headers = await expandValues(entry.headers, client, scope);
   for (const [header, name] of Object.entries(entry.headerVariables)) headers[header] = variable(name, scope);
   if (entry.tokenVariable) headers.Authorization = `Bearer ${variable(entry.tokenVariable, scope)}`;
-  return { url, headers };
+  return { url, headers, ...(entry.transport && { transport: entry.transport }) };
 }
 
 async function expandValues(

@@ -1,0 +1,106 @@
+import type { Socket } from 'node:net';
+import { WebSocket } from 'ws';
+import { settleWithin } from '../settle-within.ts';
+import { statusFailure } from './http/http-failure.ts';
+import { RequestFailure } from './json-rpc.ts';
+import { GOODBYE_MS, MAX_MESSAGE_BYTES, messageTooLarge } from './limits.ts';
+import { socketFailure } from './socket-failure.ts';
+import type { Receiver, Transport } from './transport.ts';
+import { withBasicAuth } from './user-headers.ts';
+
+const SUBPROTOCOL = 'mcp';
+const NORMAL_CLOSURE = 1000;
+/** Stands for a connection that ended with no close frame. */
+const ABNORMAL_CLOSURE = 1006;
+
+/** One JSON-RPC message in each WebSocket message, as the official SDKs have it. */
+export class WebSocketTransport implements Transport {
+  readonly name = 'ws';
+  readonly #url: URL;
+  readonly #headers: Record<string, string>;
+  readonly #receiver: Receiver;
+  /** What waits for the connection to open. */
+  readonly #waiting: string[] = [];
+  #webSocket: WebSocket | undefined;
+  #socket: Socket | undefined;
+
+  constructor(url: string, headers: Record<string, string>, receiver: Receiver) {
+    this.#url = new URL(url);
+    this.#headers = withBasicAuth(headers, this.#url);
+    this.#url.username = this.#url.password = this.#url.hash = '';
+    this.#receiver = receiver;
+  }
+
+  request(_id: number, text: string): void {
+    if (this.#webSocket && this.#socket) {
+      // All that is sent in one turn of the event loop leaves in one write.
+      if (this.#socket.writableCorked === 0) {
+        this.#socket.cork();
+        process.nextTick(this.#flush);
+      }
+      this.#webSocket.send(text);
+    } else if (this.#waiting.push(text) === 1) {
+      try {
+        this.#webSocket = this.#open();
+      } catch (error) {
+        setImmediate(this.#onError, error as Error);
+      }
+    }
+  }
+
+  async send(text: string): Promise<void> {
+    this.request(0, text);
+  }
+
+  /** The library shows nothing of a message until it is whole. */
+  unfinished(): string {
+    return '';
+  }
+
+  async close(): Promise<void> {
+    const webSocket = this.#webSocket;
+    if (!webSocket || webSocket.readyState === WebSocket.CLOSED) return;
+    const closed = new Promise((resolve) => webSocket.once('close', resolve));
+    webSocket.close(NORMAL_CLOSURE);
+    await settleWithin(GOODBYE_MS, closed);
+    webSocket.terminate();
+  }
+
+  #open(): WebSocket {
+    const webSocket = new WebSocket(this.#url, SUBPROTOCOL, {
+      headers: this.#headers,
+      maxPayload: MAX_MESSAGE_BYTES,
+      perMessageDeflate: false,
+      // Said outright, since NODE_TLS_REJECT_UNAUTHORIZED changes the default.
+      rejectUnauthorized: true,
+    });
+    return webSocket
+      .once('upgrade', ({ headers, socket }) => {
+        // A server need not name a subprotocol, but the library insists on one.
+        headers['sec-websocket-protocol'] ??= SUBPROTOCOL;
+        webSocket.once('open', () => {
+          this.#socket = socket;
+          for (const text of this.#waiting.splice(0)) this.request(0, text);
+        });
+      })
+      .once('unexpected-response', (_, { statusCode = 0, headers }) => {
+        this.#receiver.onClosed(statusFailure(statusCode, headers.location, ''));
+        webSocket.terminate();
+      })
+      .on('message', (data) => this.#receiver.onMessage(data.toString()))
+      .on('error', this.#onError)
+      .once('close', (code, reason) => {
+        const how = code === ABNORMAL_CLOSURE ? 'broke off' : `was closed with code ${code} ${reason}`.trim();
+        this.#receiver.onClosed(new RequestFailure('Disconnected', `The WebSocket ${how}.`));
+      });
+  }
+
+  readonly #onError = (error: NodeJS.ErrnoException): void => {
+    const tooLarge = error.code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH';
+    this.#receiver.onClosed(
+      socketFailure(tooLarge ? messageTooLarge('in one message', 'Page large results.') : error),
+    );
+  };
+
+  readonly #flush = (): void => this.#socket?.uncork();
+}

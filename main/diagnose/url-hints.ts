@@ -1,0 +1,58 @@
+import type { TransportName } from '../../shared/protocol.ts';
+import { type Target, transportOf } from '../../shared/target.ts';
+import { EndpointEventFailure } from '../client/http/sse-signs.ts';
+import type { RequestFailure } from '../client/json-rpc.ts';
+
+const CHECK_URL: Partial<Record<TransportName, string>> = {
+  http: 'Check the path of the URL. Most servers use /mcp, or /sse for HTTP+SSE.',
+  sse: 'Check that the URL is the event stream of an HTTP+SSE server, usually /sse. Without --transport, the kind of server is detected.',
+  ws: 'Check that the URL is a WebSocket endpoint. An HTTP server takes an http:// or https:// URL.',
+};
+
+const BY_STATUS: Record<number, string> = {
+  401: 'Send credentials with --header "Authorization: Bearer …".',
+  403: 'Check the credentials in --header, the path, and that the server allows this host name.',
+};
+
+const BY_ERROR_CODE: [RegExp, string][] = [
+  [
+    /SELF_SIGNED_CERT|^UNABLE_TO_(VERIFY_LEAF_SIGNATURE|GET_ISSUER_CERT)/,
+    'No trusted authority signed its certificate. Set NODE_EXTRA_CA_CERTS to the PEM file of the one that did, and check that the server sends its whole chain.',
+  ],
+  [/^ERR_TLS_CERT_ALTNAME_INVALID$/, 'Its certificate is for another name. Use a host name that it lists.'],
+  [
+    /^CERT_(HAS_EXPIRED|NOT_YET_VALID)$/,
+    "Its certificate is not valid today. Renew it, or check this computer's clock.",
+  ],
+  [
+    /^(EPROTO|ERR_SSL_(WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG))$/,
+    'The TLS handshake failed. If that port has no TLS, use http:// or ws://.',
+  ],
+];
+
+export function hintForUnreachable({ cause }: RequestFailure): string {
+  const { code = '' } = (cause ?? {}) as NodeJS.ErrnoException;
+  const [, hint] = BY_ERROR_CODE.find(([pattern]) => pattern.test(code)) ?? [];
+  return hint ?? 'Check the URL and that the server is running, or add --server to start it.';
+}
+
+export function hintForStatus(target: Target, failure: RequestFailure): string | undefined {
+  const { httpStatus = 0, answered } = failure;
+  const transport = transportOf(target);
+  if (failure instanceof EndpointEventFailure)
+    return 'Use --transport sse, with a revision that has a handshake.';
+  if (httpStatus === 404 && !answered)
+    return 'The server must keep a session between requests. Behind a load balancer, each session must stay with one instance.';
+  if (httpStatus >= 300 && httpStatus < 400)
+    return 'Only an HTTP redirect that keeps the method and the origin is followed. Give the final URL.';
+  if (httpStatus in BY_STATUS) return BY_STATUS[httpStatus];
+  // A server of another transport refuses an event stream or a WebSocket with almost any status.
+  const misdirected =
+    transport === 'http' ? httpStatus === 404 || httpStatus === 405 : httpStatus > 0 && httpStatus < 500;
+  if (!misdirected) return undefined;
+  return target.transport === 'http' ? `${CHECK_URL.http} That takes --transport sse.` : CHECK_URL[transport];
+}
+
+export function hintForSilence(target: Target): string | undefined {
+  return CHECK_URL[transportOf(target)];
+}
