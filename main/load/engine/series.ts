@@ -82,10 +82,11 @@ export class Series {
 
   #schedule(): void {
     const interval = Math.max(MIN_INTERVAL_MS, (performance.now() - this.#origin) / POINTS_PER_RUN_SO_FAR);
-    this.#timer = setTimeout(() => {
+    this.#timer = setTimeout(async () => {
+      await this.#meter.countHandles();
+      if (!this.#timer) return;
       this.#close(performance.now());
       this.#schedule();
-      void this.#meter.countHandles();
     }, interval).unref();
   }
 
