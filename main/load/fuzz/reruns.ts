@@ -3,7 +3,7 @@ import type { LoadRun } from '../engine/load-run.ts';
 import type { Fails } from './shrink.ts';
 import { checkAftermath, endsSession, type Fate, tryInput } from './trial.ts';
 
-const RERUNS = { inAll: 80, perFailure: 30 };
+const RERUNS = { inAll: 100, perFailure: 40 };
 /** A rerun that hangs is waited out, and so counts as this many. */
 const COST_OF_A_HANG = 4;
 const MAX_TOTAL_MS = 120_000;

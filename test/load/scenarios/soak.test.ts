@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { runHttpFixture, urlAt } from '../../support/servers.ts';
+import { errorsOf, fixture, runScenario } from './fixtures.ts';
+
+const steps = [{ tool: 'buffer' }, { tool: 'descriptor' }];
+const soak = { type: 'soak', duration: '4s', patterns: [{ steps, think_time: '10ms' }] };
+
+test('a server that leaks fails with no thresholds set, and its twin with a bounded cache passes', async () => {
+  const [leaky, sound] = await Promise.all(
+    [[], ['--sound']].map((flags) => runScenario(fixture('leaks.mjs', ...flags), soak)),
+  );
+  const kinds = ['memory-leak', ...(process.platform === 'linux' ? ['handle-leak'] : [])];
+  expect(errorsOf(leaky.result).map(({ kind }) => kind)).toEqual(kinds);
+  // Every second call keeps 128 KB.
+  expect(leaky.result.details.memory.kb_per_call / 64).toBeCloseTo(1, 0);
+  expect(leaky.code).toBe(1);
+  expect(sound.result).toMatchObject({ passed: true, details: { memory: { verdict: 'none' } } });
+});
+
+test('a soak says that it cannot see into a server that it did not start', async () => {
+  const { port } = await runHttpFixture('json');
+  const scenario = { type: 'soak', tool: 'echo', rate: 50, duration: '200ms' };
+  const { result } = await runScenario({ transport: 'http', url: urlAt(port) }, scenario);
+  expect(result).toMatchObject({ passed: true, throughput: { total_requests: 10 } });
+  expect(result.notes).toEqual([expect.stringContaining('cannot be seen')]);
+});
