@@ -5,7 +5,6 @@ import { countOf, formatMs, formatRate, formatShare } from './wording.ts';
 /** A run's numbers in words, for every report, the dashboard and the window. */
 
 const NO_VALUE = '–';
-const TOOLS_NAMED = 20;
 
 export interface Fact {
   label: string;
@@ -68,7 +67,7 @@ export function describeOutcomes({ throughput, hang_count, deadlock_count, error
 
 export function describeLevel({ concurrent, rate }: { concurrent?: number; rate?: number }): string {
   if (rate !== undefined) return `${formatRate(rate)} a second`;
-  return concurrent === undefined ? '' : `${formatCount(concurrent)} at once`;
+  return concurrent === undefined ? '' : `${formatCount(concurrent)} in flight`;
 }
 
 /** The few numbers that are shown large. */
@@ -82,8 +81,8 @@ export function keyFigures({ throughput, latency_ms, errors }: Totals, grade?: R
   ];
 }
 
-/** A line for each thing that the run measured. */
-export function measuredFacts(result: RunResult): Fact[] {
+/** A line for each thing that the run measured. At most `toolsNamed` of the tools that it left out are named. */
+export function measuredFacts(result: RunResult, toolsNamed = 50): Fact[] {
   const load = { label: 'Scenario', value: describeScenario(result.scenario) };
   if (result.throughput.total_requests === 0) return [load];
   const facts: Fact[] = [
@@ -94,7 +93,7 @@ export function measuredFacts(result: RunResult): Fact[] {
     { label: 'Latency', value: describeLatency(result.latency_ms) },
     { label: 'Errors', value: describeErrors(result), tone: result.errors.total > 0 ? 'bad' : undefined },
     { label: 'Process', value: describeProcess(result.process) },
-    { label: 'Coverage', value: describeCoverage(result.coverage) },
+    { label: 'Coverage', value: result.coverage ? describeCoverage(result.coverage, toolsNamed) : '' },
   ];
   return facts.filter(({ value }) => value);
 }
@@ -123,11 +122,12 @@ function describeProcess(usage: ProcessSummary): string {
 }
 
 function describeCoverage(
-  { called, not_called }: RunResult['coverage'] = { called: [], not_called: [] },
+  { called, not_called }: NonNullable<RunResult['coverage']>,
+  toolsNamed: number,
 ): string {
   const listed = called.length + not_called.length;
   if (listed === 0) return '';
-  const unnamed = not_called.length - TOOLS_NAMED;
-  const names = `${not_called.slice(0, TOOLS_NAMED).join(', ')}${unnamed > 0 ? ` and ${unnamed} more` : ''}`;
+  const unnamed = not_called.length - toolsNamed;
+  const names = `${not_called.slice(0, toolsNamed).join(', ')}${unnamed > 0 ? ` and ${unnamed} more` : ''}`;
   return `${called.length} of ${countOf(listed, 'tool')}${names && `; not called: ${names}`}`;
 }

@@ -13,11 +13,11 @@ export interface TextTable {
 const TALLY_PERCENTILES = ['p50', 'p95', 'p99', 'max'] as const;
 const TALLY_COLUMNS = ['Calls', 'Errors', ...TALLY_PERCENTILES];
 
-/** Every table that has something to say. A lone operation would only repeat the totals. */
+/** Every table that has something to say. */
 export function resultTables({ thresholds, operations, phases, tables }: RunResult): TextTable[] {
   return [
     thresholdTable(thresholds),
-    operationTable(operations.length > 1 ? operations : []),
+    operationTable(operations),
     phaseTable(phases),
     ...tables.map(scenarioTable),
   ].filter(({ rows }) => rows.length > 0);
@@ -34,11 +34,13 @@ function thresholdTable(thresholds: RunResult['thresholds']): TextTable {
   };
 }
 
+/** A lone operation would repeat the totals, and raw requests are for their scenario's own table to explain. */
 function operationTable(operations: OperationSummary[]): TextTable {
+  const shown = operations.length > 1 ? operations.filter(({ kind }) => kind !== 'request') : [];
   return {
     title: 'Operations',
     columns: columnsOf(['Operation'], TALLY_COLUMNS),
-    rows: operations.map(({ kind, name, ...tally }) => ({
+    rows: shown.map(({ kind, name, ...tally }) => ({
       cells: [kind === 'tool' ? name : `${kind} ${name}`, ...tallyCells(tally)],
     })),
   };

@@ -32,7 +32,8 @@ export function findingsWithin(room: number, findings: Finding[], style: Termina
   ];
   let lines: string[] = [];
   for (const { detail, shown } of layouts) {
-    const hidden = findings.length - shown;
+    const hidden = findings.slice(shown);
+    const kinds = [...new Set(hidden.map(({ kind }) => kind))].join(', ');
     lines = [
       ...findings.slice(0, shown).flatMap((finding, index) => {
         const repeatsHint = finding.hint === findings[index - 1]?.hint;
@@ -42,7 +43,7 @@ export function findingsWithin(room: number, findings: Finding[], style: Termina
           ...(repeatsHint ? [] : style.hint(finding.hint)),
         ];
       }),
-      ...(hidden > 0 ? ['', `The report has ${countOf(hidden, 'more finding')}.`] : []),
+      ...(kinds ? ['', `The report has ${countOf(hidden.length, 'more finding')}: ${kinds}.`] : []),
     ];
     if (lines.length <= room) break;
   }

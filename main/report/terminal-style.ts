@@ -31,9 +31,14 @@ export class TerminalStyle {
     return tone ? { good: this.colors.green, bad: this.colors.red }[tone](text) : text;
   }
 
+  /** Printable text, as lines that fit beside an indent. */
+  wrap(text: string, indent: number): string[] {
+    return wrapAnsi(text, Math.max(1, this.width - indent)).split('\n');
+  }
+
   /** A paragraph after a styled lead, whose later lines are indented. */
   paragraph(lead: string, text: string): string[] {
-    const lines = wrapAnsi(`${lead}${oneLine(text)}`, this.width - 2).split('\n');
+    const lines = this.wrap(`${lead}${oneLine(text)}`, 2);
     return lines.map((line, index) => (index === 0 ? line : `  ${line}`));
   }
 

@@ -14,6 +14,7 @@ const MAX_LINES = 22;
 /** Long tables make the summary scroll, and never cost a hang its source. */
 const LEAST_LINES_FOR_FINDINGS = 16;
 const LABEL_WIDTH = 10;
+const TOOLS_NAMED = 3;
 const GAP = '  ';
 const LEAST_COLUMN_WIDTH = 12;
 
@@ -28,7 +29,9 @@ export function renderTerminal(result: RunResult, screen: Screen): string {
   const head = [
     ...style.paragraph(`${bold(style.status(statusOf(result), verdictLabel(result)))} `, result.summary),
     ...(partial ? style.paragraph('', partial) : []),
-    ...(heldLoad ? ['', ...measuredFacts(result).map((fact) => factLine(fact, style))] : []),
+    ...(heldLoad
+      ? ['', ...measuredFacts(result, TOOLS_NAMED).flatMap((fact) => factLines(fact, style))]
+      : []),
     ...resultTables(result).flatMap((table) => ['', ...tableLines(table, style)]),
     ...(result.notes.length > 0 ? [''] : []),
     ...result.notes.flatMap((note) => style.paragraph(`${bold('Note:')} `, note)),
@@ -42,10 +45,13 @@ export function renderTerminal(result: RunResult, screen: Screen): string {
   return `${[...head, ...findingsWithin(room, findings, style), ...foot].join('\n')}\n`;
 }
 
-/** Only a list of names is ever cut: a number that overflows is left for the terminal to wrap. */
-function factLine({ label, value, tone }: Fact, style: TerminalStyle): string {
-  const shown = label === 'Coverage' ? style.clip(value, style.width - LABEL_WIDTH) : oneLine(value);
-  return `${style.colors.dim(label.padEnd(LABEL_WIDTH))}${style.tone(tone, shown)}`;
+function factLines({ label, value, tone }: Fact, style: TerminalStyle): string[] {
+  return style
+    .wrap(oneLine(value), LABEL_WIDTH)
+    .map(
+      (line, index) =>
+        style.colors.dim((index === 0 ? label : '').padEnd(LABEL_WIDTH)) + style.tone(tone, line),
+    );
 }
 
 function tableLines({ title, columns, rows }: TextTable, style: TerminalStyle): string[] {
@@ -66,6 +72,7 @@ function tableLines({ title, columns, rows }: TextTable, style: TerminalStyle): 
       })
       .join(GAP)
       .trimEnd();
+  // "Phases" above "Phase" would spend a line on nothing.
   const titled = title !== `${names[0]}s`;
   return [
     ...(titled ? [style.colors.bold(oneLine(title))] : []),
