@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
 import { PRODUCT_NAME, PRODUCT_VERSION } from '../../../shared/package.ts';
 import type { RunResult } from '../../../shared/run-result.ts';
 import { packagePath } from '../../package-path.ts';
@@ -10,18 +10,15 @@ import { type ChartGroup, chartsOf } from './charts.ts';
 import { findingsSection } from './findings.ts';
 import { chartSections, header, measuresSection, runSection, tableSections } from './sections.ts';
 
-const require = createRequire(import.meta.url);
+const UPLOT_STYLE = fileURLToPath(import.meta.resolve('uplot/dist/uPlot.min.css'));
+const UPLOT_SCRIPT = fileURLToPath(import.meta.resolve('uplot/dist/uPlot.iife.min.js'));
 
 /** One file that needs no network. Its policy allows only its own script and styles, by their hashes. */
 export async function renderHtml(result: RunResult): Promise<string> {
   const charts = chartsOf(result);
   const [style, script] = await Promise.all([
-    joinFiles(
-      require.resolve('uplot/dist/uPlot.min.css'),
-      packagePath('resources', 'tokens.css'),
-      asset('report.css'),
-    ),
-    charts.length > 0 ? joinFiles(require.resolve('uplot/dist/uPlot.iife.min.js'), asset('charts.js')) : '',
+    joinFiles(UPLOT_STYLE, packagePath('resources', 'tokens.css'), asset('report.css')),
+    charts.length > 0 ? joinFiles(UPLOT_SCRIPT, asset('charts.js')) : '',
   ]);
   const policy = `default-src 'none'; style-src ${hashOf(style)}; script-src ${hashOf(script)}; base-uri 'none'; form-action 'none'`;
   return markup`<!doctype html>
