@@ -80,7 +80,7 @@ describe.concurrent('a stuck thread', () => {
   test.each([
     ['loop', 'busy-loop', 'while (block', 'findBlock'],
     ['regex', 'busy-loop', '.test(text)', 'isSlug'],
-    ['microtasks', 'busy-loop', 'await Promise.resolve()', 'microtasks handler'],
+    ['microtasks', 'busy-loop', 'await yieldTurn()', 'microtasks handler'],
     ['immediates', 'busy-loop', 'setImmediate(resume)', 'immediates handler'],
     ['sync-child', 'event-loop-blocked', 'execFileSync(', 'runLinter'],
     ['atomics', 'event-loop-blocked', 'Atomics.wait(', 'atomics handler'],

@@ -2,7 +2,7 @@ const { once } = require('node:events');
 const { dirname } = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { toFrame, toPath } = require('./call-sites.cjs');
-const { whileWorking, within } = require('./waiting.cjs');
+const { whileWorking, withinWork } = require('./waiting.cjs');
 
 /** @import { Debuggee, Frame } from './types.js' */
 /** @typedef {Frame & { async?: boolean }} SampledFrame */
@@ -10,7 +10,7 @@ const { whileWorking, within } = require('./waiting.cjs');
 const SAMPLES = 12;
 const SAMPLE_GAP_MS = 2;
 const MAX_HELPERS = 6;
-/** A function that does not return within this time is taken to be stuck. */
+/** A function that does not return within this much work is taken to be stuck. */
 const RETURN_MS = 150;
 
 // V8 interrupts a running thread to evaluate this, on top of whatever it was doing. Debugger.pause would
@@ -33,19 +33,28 @@ async function sampleThread(thread) {
   /** @type {SampledFrame[][]} */
   const samples = [];
   while (samples.length < SAMPLES) {
-    const params = { expression: CURRENT_STACK, returnByValue: true, silent: true };
-    const frames = (await whileWorking(thread.post('Runtime.evaluate', params)))?.result?.value;
-    if (!Array.isArray(frames)) return samples;
-    samples.push(withoutNoise(frames));
+    const frames = await currentStack(thread);
+    if (!frames) return samples;
+    samples.push(frames);
     await sleep(SAMPLE_GAP_MS);
   }
-  const inCode = samples.filter((frames) => frames.some(isScript));
-  const last = inCode.at(-1);
-  if (!last) return samples.every(isBetweenMicrotasks) ? nextMicrotask(thread) : samples;
-  // An async function that only ever resumes is caught at its entry, which says nothing of the line.
-  const stop = inCode.every(isAtEntry) && last[0] && (await nextStop(thread, last[0], () => true));
-  if (stop) return [stop];
-  return [...samples, ...(await callersOfHelpers(thread, last))];
+  // A loop of microtasks is caught between two of them, or at the entry of one, which says nothing of the line.
+  const inCode = samples.filter((frames) => depthOf(frames) > 0);
+  const last = inCode.at(-1) ?? (samples.some(isInMicrotaskQueue) ? await nextMicrotask(thread) : undefined);
+  if (!last?.[0]) return samples;
+  // By its return, an async function has lost sight of those that await it.
+  const inside =
+    inCode.every(isAtEntry) && (await nextStop(thread, last[0], ({ type }) => type !== 'return'));
+  if (!inside) return [...(inCode.length > 0 ? samples : [last]), ...(await callersOfHelpers(thread, last))];
+  const callers = await callersOfHelpers(thread, inside.length >= last.length ? inside : last);
+  return callers.length > 0 ? callers : [inside];
+}
+
+/** @param {Debuggee} thread */
+async function currentStack({ post }) {
+  const params = { expression: CURRENT_STACK, returnByValue: true, silent: true };
+  const frames = (await whileWorking(post('Runtime.evaluate', params)))?.result?.value;
+  return Array.isArray(frames) ? withoutNoise(frames) : undefined;
 }
 
 /**
@@ -54,18 +63,20 @@ async function sampleThread(thread) {
  */
 function withoutNoise(frames) {
   const kept = frames.filter(({ file }) => dirname(toPath(file)) !== __dirname);
-  return kept.some((frame) => isScript(frame) && !frame.async) ? kept : kept.filter(({ async }) => !async);
+  return depthOf(kept) > 0 ? kept : kept.filter(({ async }) => !async);
 }
 
 /** @param {Frame} frame */
 const isScript = ({ file }) => file !== '' && !file.startsWith('node:');
 
 /** @param {SampledFrame[]} frames */
-const isAtEntry = ([top, ...callers]) =>
-  top?.line === top?.start?.line && !callers.some((frame) => isScript(frame) && !frame.async);
+const depthOf = (frames) => frames.filter((frame) => isScript(frame) && !frame.async).length;
+
+/** @param {SampledFrame[]} frames */
+const isAtEntry = ([top, ...callers]) => top?.line === top?.start?.line && depthOf(callers) === 0;
 
 /** @param {Frame[]} frames */
-const isBetweenMicrotasks = (frames) => frames.at(-1)?.file === 'node:internal/process/task_queues';
+const isInMicrotaskQueue = (frames) => frames.at(-1)?.file === 'node:internal/process/task_queues';
 
 /**
  * A helper that takes nearly all of a loop's time is in every sample. If it is seen to return, its callers
@@ -74,13 +85,12 @@ const isBetweenMicrotasks = (frames) => frames.at(-1)?.file === 'node:internal/p
  * @param {SampledFrame[]} sample
  */
 async function callersOfHelpers(thread, sample) {
-  const frames = sample.filter(({ file }) => file);
-  const running = frames.filter(({ async }) => !async);
+  const frames = sample.filter(isScript);
   const samples = [];
-  for (const [depth, frame] of running.slice(0, MAX_HELPERS).entries()) {
-    // A return at another depth is one of recursion, or of a call from somewhere else.
+  for (const [depth, frame] of frames.slice(0, MAX_HELPERS).entries()) {
     const returning = await nextStop(thread, frame, ({ type }) => type === 'return');
-    if (returning?.length !== running.length - depth) break;
+    // A return at another depth is one of recursion, unless it is that of a resumed async function.
+    if (!returning || (depthOf(returning) !== depthOf(frames.slice(depth)) && depthOf(returning) > 1)) break;
     samples.push(frames.slice(depth + 1));
   }
   return samples;
@@ -92,17 +102,17 @@ async function callersOfHelpers(thread, sample) {
  * @param {Frame} frame
  * @param {(place: import('node:inspector').Debugger.BreakLocation) => boolean} choose
  */
-async function nextStop(thread, { file, line, column }, choose) {
+async function nextStop(thread, { file, start: { line, column } = { line: 1, column: 1 } }, choose) {
   const start = { scriptId: thread.scripts.idOf(file), lineNumber: line - 1, columnNumber: column - 1 };
   const places = await whileWorking(
     thread.post('Debugger.getPossibleBreakpoints', { start, restrictToFunction: true }),
   );
   const chosen = places?.locations?.filter(choose) ?? [];
-  const paused = nextPause(thread);
+  const paused = once(thread.events, 'Debugger.paused');
   const breakpoints = await whileWorking(
     Promise.all(chosen.map((location) => thread.post('Debugger.setBreakpoint', { location }))),
   );
-  const frames = await within(RETURN_MS, paused);
+  const frames = (await withinWork(RETURN_MS, paused)) && (await currentStack(thread));
   for (const { breakpointId } of breakpoints ?? [])
     thread.post('Debugger.removeBreakpoint', { breakpointId });
   if (frames) await resume(thread);
@@ -116,28 +126,13 @@ async function nextStop(thread, { file, line, column }, choose) {
 async function nextMicrotask(thread) {
   let frames;
   for (const method of ['Debugger.pause', 'Debugger.stepInto']) {
-    const paused = nextPause(thread);
+    const paused = once(thread.events, 'Debugger.paused');
     thread.post(method);
-    frames = await whileWorking(paused);
+    frames = (await whileWorking(paused)) && (await currentStack(thread));
     if (!frames || frames.some(isScript)) break;
   }
-  return frames ? [frames] : [];
-}
-
-/**
- * @param {Debuggee} thread
- * @returns {Promise<Frame[]>}
- */
-async function nextPause({ events, scripts }) {
-  const [{ params }] = await once(events, 'Debugger.paused');
-  /** @type {import('node:inspector').Debugger.CallFrame[]} */
-  const callFrames = params.callFrames;
-  return callFrames.map(({ functionName, location, functionLocation = location }) => ({
-    file: scripts.fileOf(location.scriptId),
-    name: functionName,
-    ...positionOf(location),
-    start: positionOf(functionLocation),
-  }));
+  if (frames) await resume(thread);
+  return frames;
 }
 
 /** @param {Debuggee} thread */
@@ -146,8 +141,5 @@ function resume({ events, post }) {
   post('Debugger.resume');
   return whileWorking(resumed);
 }
-
-/** @param {import('node:inspector').Debugger.Location} location */
-const positionOf = ({ lineNumber, columnNumber = 0 }) => ({ line: lineNumber + 1, column: columnNumber + 1 });
 
 module.exports = { sampleThread };

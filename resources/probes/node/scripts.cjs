@@ -17,8 +17,6 @@ function watchScripts(debuggee) {
     if (sourceMapURL?.startsWith('data:')) inlineMaps.set(toPath(url), sourceMapURL);
   });
   return {
-    /** @param {string} scriptId */
-    fileOf: (scriptId) => files.get(scriptId) ?? '',
     /** @param {string} file */
     idOf: (file) => [...files].findLast(([, known]) => known === toPath(file))?.[0],
     /** @param {Frame[][]} stacks */

@@ -2,7 +2,8 @@ const { setTimeout: sleep } = require('node:timers/promises');
 
 const SLICE_MS = 250;
 const MAX_SLICES = 8;
-const QUIET_CPU_MICROSECONDS = 8_000;
+const QUIET_MS = 8;
+const MIN_SLICE_MS = 50;
 
 /**
  * @template T
@@ -20,12 +21,38 @@ const within = (ms, promise) => Promise.race([promise, sleep(ms, undefined)]);
  */
 async function whileWorking(promise) {
   for (let slice = 0; slice < MAX_SLICES; slice++) {
-    const start = process.cpuUsage();
-    const value = await within(SLICE_MS, promise);
-    const { user, system } = process.cpuUsage(start);
-    if (value !== undefined || user + system < QUIET_CPU_MICROSECONDS) return value;
+    const { value, workedMs } = await timed(SLICE_MS, promise);
+    if (value !== undefined || workedMs < QUIET_MS) return value;
   }
   return undefined;
 }
 
-module.exports = { whileWorking, within };
+/**
+ * Waits until the process has had `ms` of CPU, which takes longer on a busy machine, or uses none.
+ * @template T
+ * @param {number} ms
+ * @param {Promise<T>} promise
+ * @returns {Promise<T | undefined>}
+ */
+async function withinWork(ms, promise) {
+  for (let left = ms, slice = 0; left > 0 && slice < MAX_SLICES; slice++) {
+    const { value, workedMs } = await timed(Math.max(left, MIN_SLICE_MS), promise);
+    if (value !== undefined || workedMs < QUIET_MS) return value;
+    left -= workedMs;
+  }
+  return undefined;
+}
+
+/**
+ * @template T
+ * @param {number} ms
+ * @param {Promise<T>} promise
+ */
+async function timed(ms, promise) {
+  const start = process.cpuUsage();
+  const value = await within(ms, promise);
+  const { user, system } = process.cpuUsage(start);
+  return { value, workedMs: (user + system) / 1000 };
+}
+
+module.exports = { whileWorking, within, withinWork };

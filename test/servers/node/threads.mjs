@@ -6,7 +6,7 @@ import { connect, done, server, sound } from './serve.mjs';
 
 function checksum() {
   let sum = 0;
-  for (let index = 0; index < 1_000_000; index++) sum = (sum + index) % 7;
+  for (let index = 0; index < 200_000; index++) sum = (sum + index) % 7;
   return sum;
 }
 function findBlock() {
@@ -28,8 +28,11 @@ server.registerTool('regex', {}, async () => {
   return done;
 });
 
+async function yieldTurn() {
+  await Promise.resolve();
+}
 server.registerTool('microtasks', {}, async () => {
-  while (!sound) await Promise.resolve();
+  while (!sound) await yieldTurn();
   return done;
 });
 
