@@ -44,7 +44,7 @@ export function declareLoadCommands(program: Command, signal: AbortSignal): void
 
 /** Ends the command before its flags are checked, as `--help` does. */
 function explain(command: Command): never {
-  const would = [`${command.name()} would ${command.description()}.`];
+  const would = [`"${command.name()}" would ${command.description()}. Nothing was started.`];
   const json = command.parent?.args.includes('--json');
   process.stdout.write(`${json ? JSON.stringify({ would }, null, 2) : would[0]}\n`);
   throw new CommanderError(0, 'explained', '');

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import type { ProbeRequestInput } from '../../shared/jobs.ts';
 import type { RunResult } from '../../shared/run-result.ts';
-import type { ReportFormat } from '../../shared/runs.ts';
+import { REPORT_FORMATS, type ReportFormat } from '../../shared/runs.ts';
 import type { Frame } from '../../shared/timeline.ts';
+import { partialNote } from '../report/result-facts.ts';
 import { renderTerminal } from '../report/terminal.ts';
 import { displayPath } from '../report/terminal-style.ts';
 import { type RunOptions, Workbench } from '../workbench/workbench.ts';
@@ -34,9 +35,20 @@ export async function runAndPrint(
     progress?.close();
     return workbench.close();
   });
-  const measured = !result.error || result.throughput.total_requests > 0;
-  if (measured && !json) printSummary(result, options);
-  if (result.error) printError(result.error);
+  const wants = (format: ReportFormat): boolean => options.formats?.includes(format) ?? true;
+  const reported = !json && (!result.error || partialNote(result) !== undefined);
+  const summarised = reported && wants('terminal');
+  if (summarised) process.stdout.write(renderTerminal(result, screenOf(process.stdout)));
+  if (
+    reported &&
+    options.outputDir &&
+    REPORT_FORMATS.some((format) => format !== 'terminal' && wants(format))
+  ) {
+    const report = join(options.outputDir, result.run_id, wants('markdown') ? 'report.md' : '');
+    process.stdout.write(`Report: ${displayPath(report)}\n`);
+  }
+  // A partial summary has the cause and the hint, so a terminal need not show them twice.
+  if (result.error && !(summarised && process.stdout.isTTY)) printError(result.error);
   return result;
 }
 
@@ -49,12 +61,4 @@ export function probeAndPrint(
   const progress = { show: (frame: Frame) => line.show(frame), close: () => line.clear() };
   const options = { outputDir, captureStderr, json, signal, progress };
   return runAndPrint((workbench, runOptions) => workbench.probe(request, runOptions), options);
-}
-
-function printSummary(result: RunResult, { outputDir, formats }: RunOptions): void {
-  const wants = (format: ReportFormat): boolean => formats?.includes(format) ?? true;
-  if (wants('terminal')) process.stdout.write(renderTerminal(result, screenOf(process.stdout)));
-  if (outputDir === undefined || formats?.every((format) => format === 'terminal')) return;
-  const report = join(outputDir, result.run_id, wants('markdown') ? 'report.md' : '');
-  process.stdout.write(`Report: ${displayPath(report)}\n`);
 }

@@ -1,6 +1,7 @@
 import { countOf } from '../../shared/wording.ts';
 import { oneLine } from '../report/printable.ts';
 import {
+  amendFor,
   ConfigError,
   type Diagnostic,
   diagnosticLine,
@@ -37,7 +38,7 @@ export async function runConfigFile(file: string, flags: RunFlags, signal: Abort
     captureStderr: flags.captureStderr || teeStderr,
     outputDir: output.report_dir,
     formats: output.formats,
-    amend: output.history && (await import('../workbench/history.ts')).historyGate(output.history),
+    amend: amendFor(config),
     progress: followed ? new Dashboard(process.stderr) : undefined,
   });
   if (json) printJson(result);

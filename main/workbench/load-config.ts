@@ -1,5 +1,7 @@
 import { joinCommand } from '../../shared/command-line.ts';
+import type { RunResult } from '../../shared/run-result.ts';
 import { transportOf } from '../../shared/target.ts';
+import { withConfigHints } from '../load/config/config-hints.ts';
 import type { Config } from '../load/config/index.ts';
 import { describeScenarios, describeTables, type KeyDoc } from '../load/config/key-docs.ts';
 import { redactRequest } from './redact-request.ts';
@@ -8,6 +10,14 @@ export { readConfig } from '../load/config/index.ts';
 export { configJsonSchema } from '../load/config/json-schema.ts';
 export { describeScenarios, type KeyDoc, type ScenarioDoc } from '../load/config/key-docs.ts';
 export { ConfigError, type Diagnostic, diagnosticLine } from '../load/config/problem.ts';
+
+/** What turns the engine's result into this config's: `RunOptions.amend`. */
+export function amendFor({ output }: Config): (result: RunResult) => Promise<RunResult> {
+  return async (measured) => {
+    const result = withConfigHints(measured);
+    return output.history ? (await import('./history.ts')).historyGate(output.history)(result) : result;
+  };
+}
 
 /** What a run of this config would do, a sentence a step, with defaults filled in and no secret. */
 export function explainConfig({ request, output }: Config): string[] {

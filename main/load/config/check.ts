@@ -39,7 +39,8 @@ export function checkConfig(tables: JsonObject): Checked {
     .map((scenario) => checkAs(scenario, untyped).problems)
     .sort((a, b) => a.length - b.length);
   const message = `${type === undefined ? 'is missing. It ' : ''}${notAChoice(type, types)}`;
-  return { problems: [{ path: ['scenario', 'type'], message }, ...fewest] };
+  const sure = fewest.filter(({ path, warning }) => near !== undefined || !warning || path[0] !== 'scenario');
+  return { problems: [{ path: ['scenario', 'type'], message }, ...sure] };
 }
 
 /** One faulty value keeps zod from judging the rules between keys, so a second pass goes without the faulty keys. */

@@ -1,14 +1,14 @@
 import type { LoadRequest } from '../../../shared/jobs.ts';
 import { targetSchema } from '../../../shared/target.ts';
 import type { ThresholdsInput } from '../../../shared/thresholds.ts';
+import { packagePath } from '../../package-path.ts';
 import { checkConfig } from './check.ts';
 import { ConfigError, type Diagnostic, keyName, type Problem } from './problem.ts';
 import type { OutputSettings } from './schema.ts';
 import { toTarget } from './server.ts';
 import { readToml } from './toml.ts';
 
-const HINT =
-  'Nothing was started. docs/config.md has every key, and "mcp-workbench list-scenarios" each scenario\'s.';
+const HINT = `Nothing was started. ${packagePath('docs', 'config.md')} has every key.`;
 
 export interface Config {
   request: LoadRequest;

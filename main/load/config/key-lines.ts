@@ -1,6 +1,10 @@
 import { type AST, getStaticTOMLValue, parseTOML } from 'toml-eslint-parser';
 import { type KeyPath, keyName } from './problem.ts';
 
+const COMMENT_OR_STRING =
+  /#.*|"""(?:\\[\s\S]|[^\\])*?"{3,5}|'{3}[\s\S]*?'{3,5}|"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'/g;
+const LONG_STRING = 10_000;
+
 /** Where each key of a valid TOML text is first written. */
 export class KeyLines {
   readonly #lines = new Map<string, number>();
@@ -39,11 +43,15 @@ export class KeyLines {
   }
 }
 
+/** This parser overflows the stack on a very long string, so such a string is cut down to its line breaks. */
 function topLevelOf(text: string): AST.TOMLTopLevelTable['body'] {
+  const shortened = text.replace(COMMENT_OR_STRING, (token) =>
+    token.length < LONG_STRING || token.startsWith('#') ? token : `'''${token.replace(/[^\n]+/g, '')}'''`,
+  );
   try {
-    return parseTOML(text, { tomlVersion: '1.1' }).body[0].body;
+    return parseTOML(shortened, { tomlVersion: '1.1' }).body[0].body;
   } catch {
-    // This parser overflows the stack on a string of about 120,000 characters. The problems still have their keys.
+    // It is stricter than the parser that read the values. The problems still have their keys.
     return [];
   }
 }

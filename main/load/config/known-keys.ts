@@ -45,7 +45,8 @@ export class KnownKeys {
     const [near] = nearNames(key, spellings(known));
     const home = this.#find((names) => names.find((name) => name === key));
     if (home) {
-      const otherwise = near && near.length >= LEAST_LENGTH_TO_GUESS_AFAR ? `. Or did you mean ${near}?` : '';
+      const otherwise =
+        near && (near.includes(key) || key.includes(near)) ? `. Or did you mean ${near}?` : '';
       return { path, message: `is in the wrong place: it belongs ${home.place}${otherwise}` };
     }
     const unknown = `is not a known ${table.length === 0 ? 'table' : 'key'}`;

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { messageOf } from '../../../shared/errors.ts';
 import { targetSchema } from '../../../shared/target.ts';
-import type { Problem } from './problem.ts';
-import { commandOf, headerValue, type ServerSettings, toTarget } from './server.ts';
+import type { KeyPath, Problem } from './problem.ts';
+import { commandOf, headerValue, holdsCommandLine, type ServerSettings, toTarget } from './server.ts';
 
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
@@ -11,12 +11,27 @@ const VARIABLE_NAME = /^[A-Z_][A-Z\d_]*$/;
 
 /** What is wrong between the keys of `[server]`, or between them and this machine. */
 export function serverProblems(server: ServerSettings): Problem[] {
-  const problems = [...folderProblems(server), ...commandProblems(server)];
+  const mangled = mangledPaths(server);
+  const problems = mangled.length > 0 ? mangled : [...folderProblems(server), ...commandProblems(server)];
   if (!problems.some(({ path }) => path[0] === 'command')) problems.push(...targetProblems(server));
   return [...problems, ...headerProblems(server)].map((problem) => ({
     ...problem,
     path: ['server', ...problem.path],
   }));
+}
+
+/** `"C:\tools\new"` is valid TOML, with a tab and a line break in it. */
+function mangledPaths({ command = '', working_dir = '', args }: ServerSettings): Problem[] {
+  const texts: [KeyPath, string][] = [
+    [['command'], command],
+    [['working_dir'], working_dir],
+    ...args.map((arg, index): [KeyPath, string] => [['args', index], arg]),
+  ];
+  const message =
+    "is a Windows path whose backslashes were read as escapes. Put it in single quotes: 'C:\\tools'";
+  return texts
+    .filter(([, text]) => /^(?:[A-Za-z]:|\.\.?)\p{Cc}/u.test(text))
+    .map(([path]) => ({ path, message }));
 }
 
 function folderProblems({ working_dir }: ServerSettings): Problem[] {
@@ -38,6 +53,9 @@ function commandProblems(server: ServerSettings): Problem[] {
   const path = ['command'];
   if (/^(?:http|ws)s?:\/\//.test(server.command ?? ''))
     return [{ path, message: 'is a URL. Give it as url in place of command' }];
+  // A first word with a folder in it may be the start of a path with spaces that lacks only its `.exe`.
+  if (server.args.length > 0 && holdsCommandLine(server) && /^[^\s/\\]+\s/.test(server.command ?? ''))
+    return [{ path, message: 'must be the program alone when there are args. Move its other words to args' }];
   try {
     commandOf(server);
     return [];

@@ -66,8 +66,13 @@ export function headerValue(variable: string): string {
 }
 
 /** Throws if it is a command line that cannot be split. */
-export function commandOf({ command, args, working_dir = '.' }: ServerSettings): string[] | undefined {
+export function commandOf(server: ServerSettings): string[] | undefined {
+  const { command, args } = server;
   if (command === undefined) return undefined;
-  const isProgram = args.length > 0 || !/\s/.test(command) || existsSync(resolve(working_dir, command));
-  return isProgram ? [command, ...args] : splitCommand(command, { windows: process.platform === 'win32' });
+  if (args.length > 0 || !holdsCommandLine(server)) return [command, ...args];
+  return splitCommand(command, { windows: process.platform === 'win32' });
+}
+
+export function holdsCommandLine({ command = '', working_dir = '.' }: ServerSettings): boolean {
+  return /\s/.test(command) && !existsSync(resolve(working_dir, command));
 }
