@@ -56,8 +56,8 @@ export class HttpClient {
           // undici reports a request that it refuses before `dispatch` returns.
           const undelivered = exchange.status === 0 && socket.wasClosedWhileIdle(error);
           setImmediate(() => {
-            if (undelivered) return this.dispatch(request, listener, redirects, socket);
-            this.#sockets.release(socket);
+            this.#sockets.discard(socket);
+            if (undelivered) return this.dispatch(request, listener, redirects, this.#sockets.takeNew());
             if (isOutOfDescriptors(error)) this.#giveUp(error);
             listener.onEnd(exchange, error);
           });

@@ -35,20 +35,24 @@ export class SocketPool {
   readonly #origin: string;
   // Said outright, since NODE_TLS_REJECT_UNAUTHORIZED changes the default.
   readonly #connect = buildConnector({ rejectUnauthorized: true });
-  readonly #all: PooledSocket[] = [];
+  readonly #all = new Set<PooledSocket>();
   readonly #idle: PooledSocket[] = [];
+  #destroyed = false;
 
   constructor(origin: string) {
     this.#origin = origin;
   }
 
   take(): PooledSocket {
-    let socket = this.#idle.pop();
-    if (!socket) {
-      socket = new PooledSocket(this.#origin, this.#connect);
-      this.#all.push(socket);
-    }
+    const socket = this.#idle.pop() ?? this.takeNew();
     socket.takenAt = performance.now();
+    return socket;
+  }
+
+  takeNew(): PooledSocket {
+    const socket = new PooledSocket(this.#origin, this.#connect);
+    if (this.#destroyed) this.discard(socket);
+    else this.#all.add(socket);
     return socket;
   }
 
@@ -57,7 +61,14 @@ export class SocketPool {
     this.#idle.push(socket);
   }
 
+  /** For a socket that failed. After some errors, such as a certificate for another name, undici's never sends again. */
+  discard(socket: PooledSocket): void {
+    this.#all.delete(socket);
+    void socket.client.destroy();
+  }
+
   async destroy(): Promise<void> {
-    await Promise.all(this.#all.map(({ client }) => client.destroy()));
+    this.#destroyed = true;
+    await Promise.all([...this.#all].map(({ client }) => client.destroy()));
   }
 }
