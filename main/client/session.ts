@@ -3,6 +3,7 @@ import type { Tool } from '../../shared/jobs.ts';
 import { STATELESS_VERSION } from '../../shared/protocol.ts';
 import type { Connection, PreparedRequest, ReplyHandler } from './connection.ts';
 import type { Greeting } from './handshake.ts';
+import { headerMarkProblem } from './http/mcp-headers.ts';
 import { isObject, type JsonObject, RequestFailure } from './json-rpc.ts';
 import { MAX_PAGES } from './limits.ts';
 import { prepareRequest, type RequestSpec } from './requests.ts';
@@ -37,6 +38,8 @@ export interface CallHandler extends ReplyHandler {
 export class Session {
   readonly connection: Connection;
   readonly greeting: Greeting;
+  /** The tools that the specification has a client leave out of the list, each with the reason. */
+  readonly rejectedTools = new Map<string, string>();
   readonly #stateless: boolean;
 
   constructor(connection: Connection, greeting: Greeting) {
@@ -92,7 +95,13 @@ export class Session {
       if (cursor) cursors.add(cursor);
       if (cursors.size >= MAX_PAGES) throw new RequestFailure('Malformed', `It has over ${MAX_PAGES} pages.`);
     } while (cursor);
-    return pages.flat();
+    return pages.flat().filter((tool) => this.#admits(tool));
+  }
+
+  #admits({ name, inputSchema }: Tool): boolean {
+    const problem = this.#stateless && this.greeting.transport === 'http' && headerMarkProblem(inputSchema);
+    if (problem) this.rejectedTools.set(name, problem);
+    return !problem;
   }
 
   /** A stateless server cannot send requests, so it ends the call with its questions and expects it again. */

@@ -3,6 +3,9 @@ import { STATELESS_VERSION } from '../../../shared/protocol.ts';
 import { isObject, type JsonObject } from '../json-rpc.ts';
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const HEADER_TYPES = new Set<unknown>(['string', 'integer', 'boolean']);
+/** These hold instances, not schemas. */
+const DATA_KEYWORDS = new Set(['const', 'default', 'enum', 'examples']);
 const PLAIN_VALUE = /^(?:[!-~](?:[\t -~]*[!-~])?)?$/;
 const LOOKS_ENCODED = /^=\?base64\?.*\?=$/s;
 
@@ -19,6 +22,31 @@ export function statelessHeaders(method: string, params: JsonObject, tool: Tool 
     ...(typeof name === 'string' ? ['mcp-name', encodeValue(name)] : []),
     ...argumentHeaders(tool?.inputSchema, params.arguments),
   ];
+}
+
+/** Why a client on HTTP must not call a tool with this input schema, if its `x-mcp-header` marks are not valid. */
+export function headerMarkProblem(inputSchema: unknown): string | undefined {
+  const taken = new Set<string>();
+  // A list that grows as it is read, since a server's schema may nest deeper than the stack.
+  const schemas = [{ schema: inputSchema, reachable: true }];
+  for (const { schema, reachable } of schemas) {
+    if (typeof schema !== 'object' || schema === null) continue;
+    const { 'x-mcp-header': name, type, properties, ...rest } = schema as JsonObject;
+    for (const inner of Object.values(properties ?? {})) schemas.push({ schema: inner, reachable });
+    for (const [keyword, inner] of Object.entries(rest)) {
+      if (!DATA_KEYWORDS.has(keyword)) schemas.push({ schema: inner, reachable: false });
+    }
+    if (name === undefined) continue;
+    const mark = `x-mcp-header ${JSON.stringify(name)}`;
+    if (typeof name !== 'string' || !HEADER_NAME.test(name)) return `${mark} is not a header name`;
+    if (taken.has(name.toLowerCase())) return `${mark} is used twice`;
+    if (!reachable) return `${mark} is not reached through "properties" alone`;
+    const types = [type].flat().filter((each) => each !== 'null');
+    if (types.length === 0 || !types.every((each) => HEADER_TYPES.has(each)))
+      return `${mark} is not on a string, an integer or a boolean`;
+    taken.add(name.toLowerCase());
+  }
+  return undefined;
 }
 
 function argumentHeaders(schema: unknown, value: unknown): string[] {

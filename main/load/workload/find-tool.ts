@@ -1,6 +1,7 @@
 import { WorkbenchError } from '../../../shared/errors.ts';
 import type { Tool } from '../../../shared/jobs.ts';
 import { nearNames } from '../../../shared/near-names.ts';
+import type { Session } from '../../client/session.ts';
 import type { Redactor } from '../../redaction/redactor.ts';
 
 const MAX_LISTED = 15;
@@ -21,5 +22,15 @@ export function findTool(name: string, tools: readonly Tool[], redactor: Redacto
     code: 'unknown-tool',
     message: redactor.name(`The server has no tool named "${name}".`),
     hint: redactor.code(hint),
+  });
+}
+
+export function refuseRejectedTool(name: string, { rejectedTools }: Session, redactor: Redactor): void {
+  const problem = rejectedTools.get(name);
+  if (!problem) return;
+  throw new WorkbenchError({
+    code: 'unknown-tool',
+    message: `Clients on HTTP must leave out the tool "${redactor.name(name)}": its ${redactor.name(problem)}.`,
+    hint: "Correct that mark in the tool's input schema.",
   });
 }

@@ -3,7 +3,7 @@ import type { PreparedCall } from '../../client/session.ts';
 import type { Link } from '../engine/link.ts';
 import type { LoadRun } from '../engine/load-run.ts';
 import type { Operation } from '../engine/operation.ts';
-import { findTool } from './find-tool.ts';
+import { findTool, refuseRejectedTool } from './find-tool.ts';
 import { compileValue, type FillContext, MissingValue } from './placeholders.ts';
 import type { StepSettings } from './settings.ts';
 import { type Admit, checkStrictly } from './tool-checks.ts';
@@ -77,7 +77,9 @@ async function findCallee(run: LoadRun, { session, tools }: Link, settings: Step
       });
     return { operation: run.recorder.operation('prompt', prompt), inputs, prepare };
   }
-  const tool = findTool(settings.tool ?? settings.name ?? '', tools, run.redactor);
+  const name = settings.tool ?? settings.name ?? '';
+  refuseRejectedTool(name, session, run.redactor);
+  const tool = findTool(name, tools, run.redactor);
   const operation = run.recorder.operation('tool', tool.name);
   const admit: Admit = run.strict ? await checkStrictly(run, tool, operation) : () => true;
   return {
