@@ -77,6 +77,8 @@ jobs:
         env:
           FORBID_SKIPS: 1
         run: |
+          # The conformance suite runs in a network namespace of its own.
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           # For promtool. Masked, the server that comes with it does not start.
           sudo systemctl mask prometheus
           sudo apt-get update -q && sudo apt-get install -qy --no-install-recommends prometheus
