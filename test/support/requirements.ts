@@ -16,6 +16,7 @@ const finders = {
   Go: () => onPath('go'),
   Java: () => onPath('jstack') && onPath('java'),
   promtool: () => onPath('promtool'),
+  OpenSSL: () => onPath('openssl'),
   uv: () => onPath('uv'),
 };
 
