@@ -1,5 +1,7 @@
 const ERASE_TO_LINE_END = '\u001b[K';
 const ERASE_BELOW = '\u001b[J';
+const WRAP_OFF = '\u001b[?7l';
+const WRAP_ON = '\u001b[?7h';
 
 /**
  * Lines that stay at the foot of a terminal while other output scrolls above them.
@@ -31,7 +33,8 @@ export class LivePanel {
   draw(lines: string[]): void {
     this.#lines = lines.slice(0, (this.#stream.rows || Number.POSITIVE_INFINITY) - 1);
     if (this.#lines.length === 0) return;
-    const body = ['', ...this.#lines].join(`${ERASE_TO_LINE_END}\n`);
+    // A terminal shrinks before it tells us, and a line that wrapped would spoil the way back up.
+    const body = `${WRAP_OFF}${['', ...this.#lines].join(`${ERASE_TO_LINE_END}\n`)}${WRAP_ON}`;
     this.#send(`${this.#midLine ? '\n' : '\r'}${body}${ERASE_BELOW}\u001b[${this.#lines.length}A\r`);
     this.#midLine = false;
     this.#drawn = true;

@@ -10,16 +10,15 @@ const OFFLINE = [
   '--disable-quic',
 ];
 
-/** One browser for a suite. The function that it returns opens a new host's window in it. */
-export function useBrowser(executablePath: string) {
+/** One browser for a suite. The function that it returns opens a page, which must end its test with no error. */
+export function usePages(executablePath: string) {
   let browser: Browser;
   beforeAll(async () => {
     browser = await chromium.launch({ executablePath, args: OFFLINE });
   });
   afterAll(() => browser?.close());
 
-  return async function openWindow(options?: Parameters<typeof startHost>[0]) {
-    const host = await startHost(options);
+  return async function newPage() {
     const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
     page.setDefaultTimeout(WAIT.timeout);
     // A broken content policy, like a React fault, shows only here.
@@ -30,6 +29,16 @@ export function useBrowser(executablePath: string) {
       await page.close();
       expect(errors).toEqual([]);
     });
+    return { page, errors };
+  };
+}
+
+/** Like `usePages`, with a new host's window in each page. */
+export function useBrowser(executablePath: string) {
+  const newPage = usePages(executablePath);
+  return async function openWindow(options?: Parameters<typeof startHost>[0]) {
+    const host = await startHost(options);
+    const { page, errors } = await newPage();
     await page.goto(host.url.href);
     return { host, page, errors, ...controls(page) };
   };

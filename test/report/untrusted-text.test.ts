@@ -5,9 +5,8 @@ import { renderReport } from '../../main/report/render-report.ts';
 import { renderTerminal } from '../../main/report/terminal.ts';
 import { PATIENT, probe } from '../support/cli.ts';
 import { clientFixture } from '../support/servers.ts';
+import { HOSTILE, withHostileText } from './hostile.ts';
 
-const HOSTILE =
-  '<img src=x> [click](http://a.test) @someone \u001b]0;title\u0007\u001b[2J\u009b1m\u202e\r\n# heading ```';
 let run: Awaited<ReturnType<typeof probe>>;
 
 beforeAll(async () => {
@@ -28,12 +27,7 @@ test('stderr cannot close its code block', async () => {
 });
 
 test('no control character reaches the terminal', async () => {
-  const location = { file: HOSTILE, line: 1, function: HOSTILE };
-  const evidence = { observations: [HOSTILE], stderr: HOSTILE, source: { first_line: 1, lines: [HOSTILE] } };
-  const findings = [
-    { kind: 'crashed', severity: 'error', summary: HOSTILE, hint: HOSTILE, location, evidence },
-  ];
-  const shown = await renderReport({ ...run.result, summary: HOSTILE, findings }, 'terminal');
+  const shown = await renderReport(withHostileText(run.result), 'terminal');
   expect(shown).toContain('<img src=x>');
   expect(shown).not.toMatch(/(?!\n)[\p{Cc}\p{Cf}]/u);
 });
@@ -46,4 +40,25 @@ test('many findings still fit one screen, and the rest are counted', () => {
   const shown = renderTerminal({ ...run.result, findings }, { color: false, columns: 80 });
   expect(shown.trimEnd().split('\n').length).toBeLessThan(24);
   expect(shown).toMatch(/The report has \d+ more findings/);
+});
+
+test('two findings of a lock cycle each keep what holds the lock', () => {
+  const findings = ['accounts', 'ledger'].map((lock) => ({
+    kind: 'handler-stuck',
+    severity: 'error',
+    summary: `2 calls are stuck in transfer_between_accounts (server.py:20), waiting in a cycle for the lock ${lock}.`,
+    hint: 'Two calls take the same locks in opposite orders. '.repeat(3),
+    location: { file: 'server.py', line: 20, function: 'transfer_between_accounts' },
+    evidence: {
+      observations: [
+        `Call 2 holds the lock ${lock}, and waits for the other lock in audit_every_account (server.py:31).`,
+        'A liveness request was answered during the stall.',
+      ],
+      source: { first_line: 17, lines: Array(7).fill('async with lock:') },
+    },
+  }));
+  const shown = renderTerminal({ ...run.result, findings }, { color: false, columns: 80 });
+  expect(shown.trimEnd().split('\n').length).toBeLessThan(24);
+  expect(shown.match(/Call 2 holds/g)).toHaveLength(2);
+  expect(shown).not.toMatch(/liveness|Coverage/);
 });
