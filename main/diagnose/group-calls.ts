@@ -44,8 +44,8 @@ export function groupCalls(calls: readonly StuckCall[], graph: StackGraph, stall
   const placed = [...groups.values()];
   if (unplaced.length === 0 && placed.length > 0) return placed;
   const [first] = placed;
-  if (first && !stall.answering) {
-    // A server that reads no more requests has not begun these.
+  if (first && (!stall.answering || (stall.incomplete && placed.length === 1))) {
+    // A server that reads no more requests has not begun these, and a trace that ran out did not see them.
     first.calls = [...first.calls, ...unplaced].sort((a, b) => a.index - b.index);
     return placed;
   }
