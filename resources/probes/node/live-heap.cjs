@@ -1,4 +1,4 @@
-const { setFlagsFromString } = require('node:v8');
+const { getHeapCodeStatistics, setFlagsFromString } = require('node:v8');
 const { runInNewContext } = require('node:vm');
 
 // Only contexts made while the flag is on get `gc`, so the server's own globals stay as they were.
@@ -11,7 +11,9 @@ function liveBytes() {
   // The buffers that one collection frees leave the count only with the next.
   collect();
   const { heapUsed, external } = process.memoryUsage();
-  return heapUsed + external;
+  // Compiled code grows for as long as the server warms up, and is nothing that it keeps.
+  const code = getHeapCodeStatistics();
+  return heapUsed + external - code.code_and_metadata_size - code.bytecode_and_metadata_size;
 }
 
 module.exports = { liveBytes };
