@@ -10,13 +10,15 @@ export interface Growth {
   calls: number;
   /** It went on through every part, as a leak does. A warm-up or a cache that fills comes in steps, or ends. */
   steady: boolean;
+  /** It had not ended halfway through, steady or not. */
+  ongoing: boolean;
 }
 
 /** The share of a run that is left to the server's warm-up. */
 export const WARM_UP_SHARE = 0.25;
 const PARTS = { least: 4, most: 6, samplesEach: 3 };
-/** Each part must grow by this share of the mean growth a call. */
-const STEADY_SHARE = 0.4;
+/** Each stretch must grow by this share of the mean growth a call. */
+const STEADY_SHARE = 0.45;
 
 /**
  * The lowest sample of each part of a run after its warm-up, and the last sample. Garbage and calls in
@@ -38,15 +40,16 @@ export function growthOf(marks: readonly Sample[]): Growth | undefined {
   const [first, last] = [marks[0], marks.at(-1)];
   if (!first || !last || marks.length < PARTS.least || last.calls === first.calls) return undefined;
   const perCall = (last.level - first.level) / (last.calls - first.calls);
-  const keepsUp = (mark: Sample, index: number): boolean => {
-    const previous = marks[index - 1] ?? mark;
-    return mark.level - previous.level >= STEADY_SHARE * perCall * (mark.calls - previous.calls);
-  };
+  // A collected heap that leaks rises in stairs, so where there are enough parts a stretch is two of them.
+  const stretch = marks.length >= PARTS.most ? 2 : 1;
+  const keepsUp = (from: Sample, to: Sample): boolean =>
+    to.level - from.level >= STEADY_SHARE * perCall * (to.calls - from.calls);
   return {
     from: first.level,
     to: last.level,
     calls: last.calls - first.calls,
-    steady: perCall > 0 && marks.every(keepsUp),
+    steady: perCall > 0 && marks.every((mark, index) => keepsUp(marks[index - stretch] ?? mark, mark)),
+    ongoing: perCall > 0 && keepsUp(marks[Math.floor(marks.length / 2)] ?? first, marks.at(-2) ?? last),
   };
 }
 

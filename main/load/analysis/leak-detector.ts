@@ -2,8 +2,8 @@ import type { SeriesPoint } from '../../../shared/metrics.ts';
 import type { HandleCounts } from '../../diagnose/handle-counts.ts';
 import { type Growth, growthOf, isLeak, type Sample, troughsOf } from './growth.ts';
 
-/** Compiled code and inline caches grow by less than this in a warm Node process. */
-const HEAP_SLACK_MB = 1;
+/** A sound Node server's live heap settles by up to a kilobyte a call at first, and by 2 MB in all. */
+const HEAP_SLACK = { leastMb: 0.75, mostMb: 3, mbPerCall: 0.0015 };
 const HANDLE_SLACK = 8;
 /** More than any pool keeps. A leak that has reached the system's limit is level, and shows only by its size. */
 const TOO_MANY_HANDLES = 512;
@@ -26,7 +26,7 @@ export interface Soak {
 }
 
 export type MemoryVerdict =
-  | { verdict: 'leak' | 'none' | 'within-slack'; measure: 'heap' | 'rss'; growth: Growth }
+  | { verdict: 'leak' | 'none' | 'unclear'; measure: 'heap' | 'rss'; growth: Growth }
   | { verdict: 'too-short' | 'backlog' };
 
 export interface HandleLeak {
@@ -36,19 +36,24 @@ export interface HandleLeak {
 
 export function judgeMemory({ points, heap, rested, processes, slackMb }: Soak): MemoryVerdict {
   const [live, rss] = [growthOf(heap), growthIn(points, 'rss_mb')];
-  if (isLeak(live, HEAP_SLACK_MB * processes, undefined))
-    return { verdict: 'leak', measure: 'heap', growth: live };
+  const { leastMb, mostMb, mbPerCall } = HEAP_SLACK;
+  const heapSlackMb = Math.max(
+    leastMb * processes,
+    Math.min(mostMb * processes, mbPerCall * (live?.calls ?? 0)),
+  );
+  if (isLeak(live, heapSlackMb, undefined)) return { verdict: 'leak', measure: 'heap', growth: live };
   // Calls that queue take memory, which few allocators hand back.
   const queued = hasBacklog(points);
   if (!queued && isLeak(rss, slackMb, rested?.rssMb)) return { verdict: 'leak', measure: 'rss', growth: rss };
-  if (live) {
-    const rising = live.steady && live.to - live.from > (HEAP_SLACK_MB * processes) / 3;
-    return { verdict: rising ? 'within-slack' : 'none', measure: 'heap', growth: live };
-  }
+  if (live) return { verdict: doubtOf(live, heapSlackMb), measure: 'heap', growth: live };
   if (!rss) return { verdict: 'too-short' };
   if (queued) return { verdict: 'backlog' };
-  const rising = rss.steady && rss.to - rss.from <= slackMb;
-  return { verdict: rising ? 'within-slack' : 'none', measure: 'rss', growth: rss };
+  return { verdict: doubtOf(rss, slackMb), measure: 'rss', growth: rss };
+}
+
+/** Growth that is steady but small, or large but uneven, proves nothing either way. */
+function doubtOf({ from, to, steady, ongoing }: Growth, slackMb: number): 'unclear' | 'none' {
+  return (steady && to - from > slackMb / 3) || (ongoing && to - from > slackMb) ? 'unclear' : 'none';
 }
 
 export function judgeHandles({ points, before, rested }: Soak): HandleLeak[] {
@@ -61,7 +66,7 @@ export function judgeHandles({ points, before, rested }: Soak): HandleLeak[] {
     if (isLeak(growth, HANDLE_SLACK + pooled, to)) return { handle, growth };
     if (!from || !to || to - from <= TOO_MANY_HANDLES + HANDLES_PER_CALL * peak(points)) return [];
     const calls = points.reduce((sum, { total_requests }) => sum + total_requests, 0);
-    return { handle, growth: { from, to, calls, steady: false } };
+    return { handle, growth: { from, to, calls, steady: false, ongoing: false } };
   });
 }
 

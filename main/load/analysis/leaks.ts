@@ -76,8 +76,8 @@ function noteOn(memory: MemoryVerdict): string {
       return 'The run was too short to tell whether the server leaks. Give it 10s or more.';
     case 'backlog':
       return 'Calls queued up throughout the run, so a leak cannot be told from the queue. Lower the rate.';
-    case 'within-slack':
-      return `Too few calls to rule out a leak: ${course(memory)}, which a sound server in this runtime can do too. A longer run would tell.`;
+    case 'unclear':
+      return `A leak cannot be ruled out: ${course(memory)}, as a warm-up can too. A longer run would tell.`;
     default:
       return `No steady growth in memory: ${course(memory)}.`;
   }

@@ -26,11 +26,13 @@ test.each(Object.entries(recorded))('%s: no leak at any length, until one is add
 test.each([
   ['a steady rise', 'leak', shape((at) => 60 + 0.2 * at)],
   ['a saw on a rise', 'leak', shape((at) => 60 + at + 10 * (at % 4))],
+  ['the stairs of a collected heap', 'leak', shape((at) => 60 + 10 * Math.floor(at / 7))],
   ['a saw', 'none', shape((at) => 60 + 10 * (at % 7))],
-  ['a cache that fills late', 'none', shape((at) => 60 + Math.min(at, 30))],
+  ['a cache that fills', 'none', shape((at) => 60 + Math.min(at, 22))],
+  ['a cache that fills late', 'unclear', shape((at) => 60 + Math.min(at, 30))],
   ['a cache that fills ever more slowly', 'none', shape((at) => 160 - 100 * 0.9 ** at)],
-  ['two steps', 'none', shape((at) => 60 + 30 * Math.floor(at / 15))],
-  ['a slight rise', 'within-slack', shape((at) => 60 + 0.02 * at)],
+  ['two steps', 'unclear', shape((at) => 60 + 30 * Math.floor(at / 15))],
+  ['a slight rise', 'unclear', shape((at) => 60 + 0.04 * at)],
   ['a second and a half', 'too-short', [60, 70, 80]],
 ])('%s in resident memory is judged %s', (_, verdict, levels) => {
   expect(judgeMemory(soakOf('rss_mb', levels)).verdict).toBe(verdict);
@@ -38,7 +40,7 @@ test.each([
 
 test('a rise is no leak if a rest undoes it, or a queue explains it', () => {
   const levels = shape((at) => 60 + at);
-  expect(judgeMemory(soakOf('rss_mb', levels, { rested: { rssMb: 65 } })).verdict).toBe('none');
+  expect(judgeMemory(soakOf('rss_mb', levels, { rested: { rssMb: 65 } })).verdict).toBe('unclear');
   expect(judgeMemory(soakOf('rss_mb', levels, {}, (at) => 20 * at)).verdict).toBe('backlog');
 });
 
@@ -46,7 +48,7 @@ test.each([
   ['leak', [13.86, 14.42, 14.96, 15.53]],
   ['none', [14.61, 14.66, 14.74, 14.75]],
   ['none', [15.78, 17.27, 17.29, 17.29]],
-  ['within-slack', [14, 14.2, 14.4, 14.6]],
+  ['unclear', [14, 14.2, 14.4, 14.6]],
 ])('a live heap is judged %s at %j', (verdict, levels) => {
   const heap = levels.map((level, index) => ({ level, calls: 250 * (index + 1) }));
   expect(judgeMemory(soakOf('rss_mb', [], { heap })).verdict).toBe(verdict);
