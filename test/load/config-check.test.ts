@@ -97,6 +97,11 @@ strict = true
       expect.stringContaining('4: scenario.type cannot be "rammp". Did you mean "ramp"?'),
       '6: scenario.ramp_from must be a number, with no quotes.',
     ]);
+    const fuzzer = '[scenario]\ntype = "fuzzer"\npayloads = ["EmptyBdy"]\niterations = 1e30\n';
+    expect(await problemsIn(SERVER + fuzzer)).toEqual([
+      '5: scenario.payloads[0] cannot be "EmptyBdy". Did you mean "EmptyBody"?',
+      '6: scenario.iterations must be at most 100,000.',
+    ]);
     expect(await problemsIn('')).toEqual([
       'undefined: The [server] table is missing.',
       'undefined: The [scenario] table is missing.',

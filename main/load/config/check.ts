@@ -5,7 +5,7 @@ import { SCENARIOS } from '../scenarios/index.ts';
 import type { Scenario } from '../scenarios/scenario.ts';
 import { toProblems } from './issues.ts';
 import { KnownKeys } from './known-keys.ts';
-import { notAChoice, plainWords } from './plain-words.ts';
+import { mustBeOneOf, nearMiss, plainWords } from './plain-words.ts';
 import { type KeyPath, keyName, type Problem } from './problem.ts';
 import { configSchema } from './schema.ts';
 import { serverSchema } from './server.ts';
@@ -38,7 +38,7 @@ export function checkConfig(tables: JsonObject): Checked {
   const [fewest = []] = SCENARIOS.filter((scenario) => near === undefined || scenario.type === near)
     .map((scenario) => checkAs(scenario, untyped).problems)
     .sort((a, b) => a.length - b.length);
-  const message = `${type === undefined ? 'is missing. It ' : ''}${notAChoice(type, types)}`;
+  const message = `${type === undefined ? 'is missing. It ' : ''}${nearMiss(type, types) ?? mustBeOneOf(types)}`;
   const sure = fewest.filter(({ path, warning }) => near !== undefined || !warning || path[0] !== 'scenario');
   return { problems: [{ path: ['scenario', 'type'], message }, ...sure] };
 }
@@ -53,7 +53,7 @@ function checkAs(scenario: Scenario, tables: JsonObject): Checked {
   };
 
   const first = parse(tables);
-  const ofValues = first.problems.filter(({ betweenKeys }) => !betweenKeys);
+  const ofValues = lastOfEachKey(first.problems.filter(({ betweenKeys }) => !betweenKeys));
   const written = ofValues.length > 0 ? withoutKeys(tables, ofValues) : tables;
   const second = ofValues.length > 0 ? parse(written) : first;
   const server = serverSchema.safeParse(written.server).data;
@@ -64,6 +64,11 @@ function checkAs(scenario: Scenario, tables: JsonObject): Checked {
 
   const settings = second.data as z.infer<typeof configSchema>;
   return { problems: [...problems, ...thresholdWarnings(settings)], valid: { scenario, settings, written } };
+}
+
+/** A key's own limit comes after that of its type. */
+function lastOfEachKey(problems: readonly Problem[]): Problem[] {
+  return [...new Map(problems.map((problem) => [keyName(problem.path), problem])).values()];
 }
 
 /** The key that holds the value at a path, which for an item of a list is the list's. */

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { isObject } from '../../client/json-rpc.ts';
 import type { KnownKeys } from './known-keys.ts';
+import { nearMiss } from './plain-words.ts';
 import type { KeyPath, Problem } from './problem.ts';
 
 /** The issues must have been parsed with `reportInput`. */
@@ -19,7 +20,8 @@ export function toProblems(
     const ofTable = issue.code === 'custom' && (isObject(issue.input) || issue.input === undefined);
     if (ofTable) return [{ path, message: issue.message, betweenKeys: true }];
     if (issue.input === undefined) return [{ path, message: 'is missing', betweenKeys: true }];
-    return [{ path, message: issue.message }];
+    const slip = issue.code === 'invalid_value' ? nearMiss(issue.input, issue.values) : undefined;
+    return [{ path, message: slip ?? issue.message }];
   });
 }
 

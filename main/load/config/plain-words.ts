@@ -12,13 +12,13 @@ const KINDS: Record<string, string> = {
   record: 'a table',
 };
 
-/** Words for the issues that have none from their schema. Only a choice is quoted, as any other value may be a secret. */
+/** Words for the issues that have none from their schema. */
 export function plainWords(issue: z.core.$ZodRawIssue): string {
   switch (issue.code) {
     case 'invalid_type':
       return `must be ${KINDS[issue.expected] ?? issue.expected}${wrongKind(issue.expected, issue.input)}`;
     case 'invalid_value':
-      return notAChoice(issue.input, issue.values.map(String));
+      return mustBeOneOf(issue.values);
     case 'too_small':
       if (issue.origin === 'string' || issue.origin === 'array')
         return issue.minimum === 1 ? 'must not be empty' : `must have at least ${issue.minimum} entries`;
@@ -31,15 +31,17 @@ export function plainWords(issue: z.core.$ZodRawIssue): string {
   }
 }
 
-export function notAChoice(value: unknown, choices: readonly string[]): string {
-  const all = listOf(
-    choices.map((choice) => `"${choice}"`),
+export function mustBeOneOf(choices: readonly unknown[]): string {
+  return `must be ${listOf(
+    choices.map((choice) => JSON.stringify(choice)),
     'or',
-  );
-  const [near] = typeof value === 'string' ? nearNames(value, choices) : [];
-  return near
-    ? `cannot be ${JSON.stringify(value)}. Did you mean "${near}"? It must be ${all}`
-    : `must be ${all}`;
+  )}`;
+}
+
+/** Only a near miss is quoted, as any other value may be a secret. */
+export function nearMiss(value: unknown, choices: readonly unknown[]): string | undefined {
+  const [near] = typeof value === 'string' ? nearNames(value, choices.map(String)) : [];
+  return near && `cannot be ${JSON.stringify(value)}. Did you mean "${near}"?`;
 }
 
 function wrongKind(expected: string, value: unknown): string {
