@@ -102,6 +102,9 @@ strict = true
       '5: scenario.payloads[0] cannot be "EmptyBdy". Did you mean "EmptyBody"?',
       '6: scenario.iterations must be at most 100,000.',
     ]);
+    expect(await problemsIn(`${SERVER}${SCENARIO}patterns = [{ tool = "a", weight = 0 }]`)).toEqual([
+      '6: scenario.patterns needs a weight above 0.',
+    ]);
     expect(await problemsIn('')).toEqual([
       'undefined: The [server] table is missing.',
       'undefined: The [scenario] table is missing.',

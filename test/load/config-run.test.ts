@@ -47,6 +47,10 @@ concurrent = 4
 ramp_from = 1
 
 [[scenario.tool_call]]
+name = "get-env"
+weight = 0
+
+[[scenario.tool_call]]
 name = "echo"
 args = { message = "hello" }
 weight = 1.0

@@ -1,5 +1,4 @@
 import type { z } from 'zod';
-import { isObject } from '../../client/json-rpc.ts';
 import type { KnownKeys } from './known-keys.ts';
 import { nearMiss } from './plain-words.ts';
 import type { KeyPath, Problem } from './problem.ts';
@@ -17,8 +16,8 @@ export function toProblems(
       const meantForm = issue.errors.find((form) => !form.every(refusesKind));
       if (meantForm) return toProblems(meantForm, known, path);
     }
-    const ofTable = issue.code === 'custom' && (isObject(issue.input) || issue.input === undefined);
-    if (ofTable) return [{ path, message: issue.message, betweenKeys: true }];
+    const ofWhole = issue.code === 'custom' && ['object', 'undefined'].includes(typeof issue.input);
+    if (ofWhole) return [{ path, message: issue.message, betweenKeys: true }];
     if (issue.input === undefined) return [{ path, message: 'is missing', betweenKeys: true }];
     const slip = issue.code === 'invalid_value' ? nearMiss(issue.input, issue.values) : undefined;
     return [{ path, message: slip ?? issue.message }];

@@ -31,7 +31,16 @@ const stepFields = {
     .describe('The arguments, which may hold placeholders. A list of tables is used in turn.'),
 };
 
-const weight = z.number().positive().default(1).describe('Its share of the load, relative to the others.');
+const weight = z
+  .number()
+  .nonnegative()
+  .default(1)
+  .describe('Its share of the load, relative to the others. 0 leaves it out.');
+const hasWeight = [
+  (entries: { weight: number } | { weight: number }[]): boolean =>
+    [entries].flat().some((entry) => entry.weight > 0),
+  'needs a weight above 0',
+] as const;
 const namedStepFields = { ...stepFields, name: name.optional().describe('Another spelling of tool.') };
 const ONE_TARGET = 'needs exactly one of tool, resource and prompt';
 
@@ -67,18 +76,21 @@ export const workloadFields = {
   ...stepFields,
   patterns: z
     .array(patternSchema)
-    .min(1)
+    .min(1, { abort: true })
+    .refine(...hasWeight)
     .optional()
     .describe('Weighted sequences of calls, in place of one tool.'),
   tool_calls: z
     .array(weightedStepSchema)
-    .min(1)
+    .min(1, { abort: true })
+    .refine(...hasWeight)
     .optional()
     .describe('Weighted single calls, in place of one tool.'),
   tool_call: z
     .union([weightedStepSchema, z.array(weightedStepSchema).min(1)], {
       error: 'must be a call, or a list of calls',
     })
+    .refine(...hasWeight)
     .optional()
     .describe('Another spelling of tool_calls.'),
   sessions: z
