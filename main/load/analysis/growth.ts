@@ -42,6 +42,7 @@ export function growthOf(marks: readonly Sample[]): Growth | undefined {
   const perCall = (last.level - first.level) / (last.calls - first.calls);
   // A collected heap that leaks rises in stairs, so where there are enough parts a stretch is two of them.
   const stretch = marks.length >= PARTS.most ? 2 : 1;
+  const lastTrough = (marks.length > PARTS.least && marks.at(-2)) || last;
   const keepsUp = (from: Sample, to: Sample): boolean =>
     to.level - from.level >= STEADY_SHARE * perCall * (to.calls - from.calls);
   return {
@@ -49,7 +50,7 @@ export function growthOf(marks: readonly Sample[]): Growth | undefined {
     to: last.level,
     calls: last.calls - first.calls,
     steady: perCall > 0 && marks.every((mark, index) => keepsUp(marks[index - stretch] ?? mark, mark)),
-    ongoing: perCall > 0 && keepsUp(marks[Math.floor(marks.length / 2)] ?? first, marks.at(-2) ?? last),
+    ongoing: perCall > 0 && keepsUp(marks[Math.floor(marks.length / 2)] ?? first, lastTrough),
   };
 }
 
