@@ -29,8 +29,8 @@ try {
   }
 }
 
-function usageError({ message }: CommanderError): WorkbenchError {
-  const cause = message.replace(/^error: /, '');
+function usageError({ code, message }: CommanderError): WorkbenchError {
+  const cause = code === 'commander.help' ? 'No command was given.' : message.replace(/^error: /, '');
   return new WorkbenchError({
     code: 'bad-usage',
     message: cause.charAt(0).toUpperCase() + cause.slice(1),

@@ -155,6 +155,11 @@ describe('a warning', () => {
     ]);
   });
 
+  test('drops a scenario key that is like no known one, as mcp-loadtest does', async () => {
+    const { warnings } = await read(`${SERVER}${SCENARIO}leak_check_interval = "1s"\n`);
+    expect(brief(warnings)).toEqual(['6: scenario.leak_check_interval is ignored: no scenario has it.']);
+  });
+
   test('names the thresholds that will not do what was meant', async () => {
     const slos =
       '[thresholds]\ntool_slos = [{ tool = "ecko", p99_latency = "1s" }, { tool = "echo", p99_latency = "1s" }]';

@@ -55,6 +55,9 @@ export class KnownKeys {
       nearNames(key, names).find((name) => Math.min(name.length, key.length) >= LEAST_LENGTH_TO_GUESS_AFAR),
     );
     if (afar) return { path, message: `${unknown}. Did you mean ${afar.name}, ${afar.place}?` };
+    // mcp-loadtest ignores these, and its own samples have some.
+    if (dotted(table) === 'scenario')
+      return { path, message: 'is ignored: no scenario has it', warning: true };
     const choices = known.map(({ name }) => name);
     return { path, message: `${unknown}. The choices are ${listOf(choices, 'and')}` };
   }
