@@ -51,11 +51,8 @@ if (oldNode || !isolation) {
         text(suite.stderr),
         once(suite, 'close'),
       ]);
-      // A warning is not a failure here: the one about retry timing also comes of a busy machine.
-      const [, passed, warnings] = /Passed: (\d+)\/\d+, 0 failed, (\d+) warnings/.exec(stdout + stderr) ?? [];
-      const late = scenario === 'sse-retry' ? Number(warnings) : 0;
-      expect(Number(passed) + late, stdout + stderr).toBe(checks);
-      if (late === 0) expect(code, stdout + stderr).toBe(0);
+      expect(stdout + stderr).toContain(`Passed: ${checks}/${checks}, 0 failed, 0 warnings`);
+      expect(code).toBe(0);
     });
   });
 }
