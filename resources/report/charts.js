@@ -104,7 +104,7 @@ function drawLimits(plot, limits) {
   ctx.lineWidth = px(1);
   ctx.setLineDash([px(4), px(4)]);
   limits
-    .filter(({ value }) => value >= min && value <= max)
+    .filter(({ value, at = 0 }) => value >= min && value <= max && at <= plot.scales.x.max)
     .forEach(({ label: text, value, met, at }, index) => {
       const y = Math.round(plot.valToPos(value, 'y', true));
       const left = at ? plot.valToPos(at, 'x', true) - px(LIMIT_LABEL_PX / 2) : bbox.left;
