@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import pidtree from 'pidtree';
 import treeKill from 'tree-kill';
 import { isAlive } from '../../is-alive.ts';
-import { Reaper } from './reaper.ts';
+import type { Reaper } from './reaper.ts';
 
 /** Every descendant inherits this variable, so even one that left for a session of its own can be found. */
 export const TREE_MARKER = 'MCP_WORKBENCH_TREE';
@@ -15,11 +15,11 @@ export class ProcessTree {
   #members: number[];
   #seen = new Set<number>();
 
-  constructor(root: number, marker: string, scratchDirectory?: string) {
+  constructor(root: number, reaper: Reaper) {
     this.#root = root;
-    this.#marker = `${TREE_MARKER}=${marker}`;
+    this.#marker = reaper.marker;
     this.#members = [root];
-    this.#reaper = new Reaper(this.#marker, scratchDirectory);
+    this.#reaper = reaper;
     this.#reaper.guard([-root]);
   }
 

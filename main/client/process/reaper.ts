@@ -11,9 +11,12 @@ kill -s KILL -- $pids $(grep -lsF "$1" /proc/[0-9]*/environ | cut -d/ -f3)
  * kernel closes that pipe however we die. On Windows, Node's job object ends the child instead.
  */
 export class Reaper {
+  /** The entry in the environment of each process that it guards. */
+  readonly marker: string;
   readonly #shell: ChildProcessByStdio<Writable, null, null> | undefined;
 
   constructor(marker: string, scratchDirectory = '') {
+    this.marker = marker;
     if (process.platform === 'win32') return;
     this.#shell = spawn('/bin/sh', ['-c', SCRIPT, 'mcp-workbench-reaper', marker, scratchDirectory], {
       detached: true,

@@ -6,6 +6,7 @@ import spawn from 'cross-spawn';
 import { settleWithin } from '../../settle-within.ts';
 import type { OutputLog } from './output-log.ts';
 import { ProcessTree, TREE_MARKER } from './process-tree.ts';
+import { Reaper } from './reaper.ts';
 import { checkDirectory, spawnError } from './spawn-errors.ts';
 
 const DRAIN_MS = 200;
@@ -47,6 +48,8 @@ export class ServerProcess {
     const [program = '', ...args] = command;
     const marker = randomUUID();
     await checkDirectory(cwd);
+    // First, so that starting it is no part of the time that the server takes to start.
+    const reaper = new Reaper(`${TREE_MARKER}=${marker}`, scratchDirectory);
     const launchedAt = performance.now();
     try {
       const child = spawn(program, args, {
@@ -58,24 +61,20 @@ export class ServerProcess {
       }) as ChildProcessWithoutNullStreams;
       if (child.pid === undefined) await once(child, 'spawn');
       log.follow(child.stderr);
-      return new ServerProcess(child, launchedAt, marker, scratchDirectory);
+      return new ServerProcess(child, launchedAt, reaper);
     } catch (error) {
+      reaper.dismiss();
       throw spawnError(program, error);
     }
   }
 
-  private constructor(
-    child: ChildProcessWithoutNullStreams,
-    launchedAt: number,
-    marker: string,
-    scratchDirectory?: string,
-  ) {
+  private constructor(child: ChildProcessWithoutNullStreams, launchedAt: number, reaper: Reaper) {
     this.launchedAt = launchedAt;
     this.pid = child.pid as number;
     this.stdin = child.stdin;
     this.stdout = child.stdout;
     this.#stderr = child.stderr;
-    this.tree = new ProcessTree(this.pid, marker, scratchDirectory);
+    this.tree = new ProcessTree(this.pid, reaper);
     // A write to a dead server fails, and its exit tells that story better.
     child.stdin.on('error', () => {});
     const closed = new Promise((resolve) => child.once('close', resolve));
