@@ -25,7 +25,7 @@ export async function fuzz(run: LoadRun, settings: FuzzSettings): Promise<void> 
       await campaign.send(inputs.next().value, left === 1);
     }
   } catch (error) {
-    if (!(error instanceof StartupError)) throw error;
+    if (!(error instanceof StartupError) || run.recorder.totals().errors.total === 0) throw error;
     run.report.notes.push(`The run ended early, as the server did not come back. ${error.message}`);
   } finally {
     run.report.details.seed = settings.seed;
@@ -82,7 +82,9 @@ class Campaign {
 
   report(): void {
     const { report, redactor } = this.#run;
-    const failures = [...this.#failures.values()].map((each) => present(each, this.#first.session, redactor));
+    const failures = [...this.#failures.values()]
+      .sort((a, b) => Number(endsSession(b.fate)) - Number(endsSession(a.fate)))
+      .map((each) => present(each, this.#first.session, redactor));
     report.findings.push(...failures.map(({ finding }) => finding));
     report.details.failures = failures.map(({ detail }) => detail);
     this.#scores.report();

@@ -46,9 +46,9 @@ export async function tryInput(link: Link, input: Input, patienceMs: number): Pr
   const endedAt = performance.now();
   loss ??= input.raw || reply ? await checkAlive(link, patienceMs) : 'hung';
   reply ??= replyWithoutId(link, 'result') ?? replyWithoutId(link, 'error');
-  const tooLarge = input.payload === 'GiantPayload' && link.server.target.url !== undefined;
-  // Hanging up is how a web server refuses a body that it will not read.
   const fate = loss ?? fateOf(input, reply);
+  // Hanging up is how a web server refuses a body that it will not read. On a WebSocket that ends the session.
+  const tooLarge = input.payload === 'GiantPayload' && (!loss || connection.closedBy !== undefined);
   return {
     fate: fate === 'dropped' && tooLarge ? 'rejected' : fate,
     requestId,
