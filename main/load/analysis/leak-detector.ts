@@ -4,6 +4,7 @@ import { type Growth, growthOf, isLeak, type Sample, troughsOf } from './growth.
 
 /** A sound Node server's live heap settles by up to a kilobyte a call at first, and by 2 MB in all. */
 const HEAP_SLACK = { leastMb: 0.75, mostMb: 3, mbPerCall: 0.0015 };
+const NEGLIGIBLE_MB = 1;
 const HANDLE_SLACK = 8;
 /** More than any pool keeps. A leak that has reached the system's limit is level, and shows only by its size. */
 const TOO_MANY_HANDLES = 512;
@@ -53,7 +54,8 @@ export function judgeMemory({ points, heap, rested, processes, slackMb }: Soak):
 
 /** Growth that is steady but small, or large but uneven, proves nothing either way. */
 function doubtOf({ from, to, steady, ongoing }: Growth, slackMb: number): 'unclear' | 'none' {
-  return (steady && to - from > slackMb / 3) || (ongoing && to - from > slackMb) ? 'unclear' : 'none';
+  const worthDoubtMb = Math.min(slackMb / 3, NEGLIGIBLE_MB);
+  return (steady && to - from > worthDoubtMb) || (ongoing && to - from > slackMb) ? 'unclear' : 'none';
 }
 
 export function judgeHandles({ points, before, rested }: Soak): HandleLeak[] {

@@ -35,7 +35,10 @@ export async function reportLeaks(
     soak.rested = await meter.read();
   }
 
-  const memory = judgeMemory(soak);
+  const judged = judgeMemory(soak);
+  // A run that was cut short can show a leak, but not that there is none.
+  const memory: MemoryVerdict =
+    run.signal.aborted && judged.verdict !== 'leak' ? { verdict: 'too-short' } : judged;
   const handles = judgeHandles(soak);
   report.details.memory = { verdict: memory.verdict, ...('growth' in memory && detailOf(memory)) };
   if (memory.verdict === 'leak') report.findings.push(memoryFinding(memory, soak));
@@ -73,13 +76,13 @@ function course({ measure, growth: { from, to, calls } }: Measured): string {
 function noteOn(memory: MemoryVerdict): string {
   switch (memory.verdict) {
     case 'too-short':
-      return 'The run was too short to tell whether the server leaks. Give it 10s or more.';
+      return 'The run was too short to tell whether the server leaks. It takes 10s or more.';
     case 'backlog':
       return 'Calls queued up throughout the run, so a leak cannot be told from the queue. Lower the rate.';
     case 'unclear':
       return `A leak cannot be ruled out: ${course(memory)}, as a warm-up can too. A longer run would tell.`;
     default:
-      return `No steady growth in memory: ${course(memory)}.`;
+      return `No memory leak was seen: ${course(memory)}.`;
   }
 }
 
