@@ -57,11 +57,10 @@ export function stackTitle({ name, pid, activity, count, waits_for }: Stack): st
   return `${name}${alike}, process ${pid}: ${activity}${wait}`;
 }
 
-/** Set on the numbers of a run that did not reach its end. */
-export function partialNote({ error, throughput }: RunResult): string | undefined {
-  return error && throughput.total_requests > 0
-    ? 'This report is partial: it has what was measured until then.'
-    : undefined;
+/** Set on the numbers of a run that did not reach its end. An error that left no result is all there is to say. */
+export function partialNote({ error, throughput, latency_ms }: RunResult): string | undefined {
+  const measured = error?.code === 'interrupted' ? throughput.total_requests : latency_ms.count;
+  return error && measured > 0 ? 'This report is partial: it has what was measured until then.' : undefined;
 }
 
 /** What was run, when, and against what. */

@@ -14,6 +14,7 @@ const MAX_LINES = 22;
 /** Long tables make the summary scroll, and never cost a hang its source. */
 const LEAST_LINES_FOR_FINDINGS = 16;
 const LABEL_WIDTH = 10;
+const STDERR_LINES = 8;
 const TOOLS_NAMED = 3;
 const GAP = '  ';
 const LEAST_COLUMN_WIDTH = 12;
@@ -29,6 +30,8 @@ export function renderTerminal(result: RunResult, screen: Screen): string {
   const head = [
     ...style.paragraph(`${bold(style.status(statusOf(result), verdictLabel(result)))} `, result.summary),
     ...(partial ? style.paragraph('', partial) : []),
+    ...(error?.stderr ? style.stderr(error.stderr, STDERR_LINES) : []),
+    ...(error ? style.hint(error.hint) : []),
     ...(heldLoad
       ? ['', ...measuredFacts(result, TOOLS_NAMED).flatMap((fact) => factLines(fact, style))]
       : []),

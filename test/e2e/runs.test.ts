@@ -85,7 +85,9 @@ describeWith('Chromium', 'the Runs screen', (chromium) => {
       endless.child.kill('SIGINT');
       await verdict('Interrupted');
       await page.getByRole('row', { name: /^p99_latency <= 1h .* met$/ }).waitFor();
-      expect((await endless.finished).stdout).toMatch(/^STOPPED .*\nThis report is partial.*\n\nScenario/);
+      expect((await endless.finished).stdout).toMatch(
+        /^STOPPED .*\nThis report is partial.*\nHint: .*\n\nScenario/,
+      );
 
       const stuck = load(
         { tool: 'print_report', args: { title: 'May' }, duration: '200ms' },
