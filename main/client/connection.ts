@@ -6,6 +6,7 @@ import {
   parseJson,
   type RequestFailure,
 } from './json-rpc.ts';
+import { PendingRequests } from './pending-requests.ts';
 import { answerTo } from './server-requests.ts';
 import type { MessageHeaders, OpenTransport, Receiver, Transport } from './transport.ts';
 import { WireEvidence } from './wire-evidence.ts';
@@ -38,7 +39,7 @@ export class Connection implements Receiver {
   answer: (method: unknown, params: unknown) => JsonObject | undefined = answerTo;
   /** Sent with our replies and notifications. */
   headers: MessageHeaders = [];
-  readonly #pending = new Map<unknown, ReplyHandler>();
+  readonly #pending = new PendingRequests<ReplyHandler>();
   #nextId = FIRST_ID;
   #closedBy: RequestFailure | undefined;
 
@@ -57,7 +58,7 @@ export class Connection implements Receiver {
     if (closedBy) {
       setImmediate(() => handler.onFailure(closedBy));
     } else {
-      this.#pending.set(id, handler);
+      this.#pending.add(id, handler);
       this.transport.request(id, request.text(id), request.headers);
     }
     return id;
@@ -72,7 +73,7 @@ export class Connection implements Receiver {
   }
 
   onMessage(text: string): void {
-    const message = STARTS_LIKE_JSON.test(text) ? parseJson(text) : undefined;
+    const message = text[0] === '{' || STARTS_LIKE_JSON.test(text) ? parseJson(text) : undefined;
     const understood = Array.isArray(message)
       ? message.length > 0 && message.every((item) => this.#dispatch(item, text))
       : this.#dispatch(message, text);
@@ -80,20 +81,16 @@ export class Connection implements Receiver {
   }
 
   isPending(id: number): boolean {
-    return this.#pending.has(id);
+    return this.#pending.get(id) !== undefined;
   }
 
   onRequestFailed(id: number, failure: RequestFailure): void {
-    const handler = this.#pending.get(id);
-    this.#pending.delete(id);
-    handler?.onFailure(failure);
+    this.#pending.take(id)?.onFailure(failure);
   }
 
   onClosed(failure: RequestFailure): void {
     this.#closedBy ??= failure;
-    const handlers = [...this.#pending.values()];
-    this.#pending.clear();
-    for (const handler of handlers) handler.onFailure(failure);
+    for (const handler of this.#pending.takeAll()) handler.onFailure(failure);
   }
 
   #dispatch(message: unknown, text: string): boolean {
@@ -102,12 +99,11 @@ export class Connection implements Receiver {
       this.#onServerMessage(message);
       return true;
     }
-    const handler = this.#pending.get(message.id);
+    const handler = this.#pending.take(message.id);
     if (!handler) {
       this.evidence.unknownIds.add(text);
       return true;
     }
-    this.#pending.delete(message.id);
     if (isObject(message.result) && !message.error) handler.onResult(message.result);
     else handler.onFailure(failureFromError(message.error));
     return true;

@@ -1,9 +1,8 @@
-import { StringDecoder } from 'node:string_decoder';
 import { createParser, type EventSourceParser } from 'eventsource-parser';
-import type { Dispatcher } from 'undici';
 import { MAX_MESSAGE_BYTES, messageTooLarge } from '../limits.ts';
+import type { HttpSocket, ResponseReader } from './http-socket.ts';
 
-type ResponseHeaders = Record<string, string | string[] | undefined>;
+const EVENT_STREAM = /^text\/event-stream/i;
 
 export interface ExchangeListener {
   onHeaders?: (exchange: Exchange) => void;
@@ -12,19 +11,20 @@ export interface ExchangeListener {
 }
 
 /** Reads one HTTP response: an SSE stream event by event, and any other body whole. */
-export class Exchange implements Dispatcher.DispatchHandler {
+export class Exchange implements ResponseReader {
   status = 0;
-  headers: ResponseHeaders = {};
+  /** The body so far, or in a stream what has come since the last whole event. */
+  body = '';
   lastEventId: string | undefined;
   retryMs: number | undefined;
+  /** Nothing for a request that could not be sent. */
+  readonly #socket: HttpSocket | undefined;
   readonly #listener: ExchangeListener;
-  #events: { parser: EventSourceParser; decoder: StringDecoder } | undefined;
-  /** The body so far, or in a stream what has come since the last whole event. */
-  #chunks: Buffer[] = [];
-  #bytes = 0;
-  #controller: Dispatcher.DispatchController | undefined;
+  #headers: string[] = [];
+  #events: EventSourceParser | undefined;
 
-  constructor(listener: ExchangeListener) {
+  constructor(socket: HttpSocket | undefined, listener: ExchangeListener) {
+    this.#socket = socket;
     this.#listener = listener;
   }
 
@@ -32,30 +32,29 @@ export class Exchange implements Dispatcher.DispatchHandler {
     return this.#events !== undefined;
   }
 
-  body(): string {
-    const [first] = this.#chunks;
-    return (first && this.#chunks.length === 1 ? first : Buffer.concat(this.#chunks)).toString();
+  /** `name` is in lower case. */
+  header(name: string): string | undefined {
+    const headers = this.#headers;
+    for (let index = 0; index < headers.length; index += 2) {
+      const candidate = headers[index] as string;
+      if (candidate.length === name.length && candidate.toLowerCase() === name) return headers[index + 1];
+    }
+    return undefined;
   }
 
-  /** Cuts a response that has begun. */
+  /** Cuts a response that has not ended. */
   abort(): void {
-    this.#controller?.abort(new Error('The response is no longer needed.'));
+    this.#socket?.destroy(new Error('The response is no longer needed.'));
   }
 
-  // undici tells its two handler interfaces apart by this method.
-  onRequestStart(): void {}
-
-  onResponseStart(controller: Dispatcher.DispatchController, status: number, headers: ResponseHeaders): void {
+  onHead(status: number, headers: string[]): void {
     this.status = status;
-    this.headers = headers;
-    this.#controller = controller;
+    this.#headers = headers;
     this.#listener.onHeaders?.(this);
-    if (status !== 200 || !String(headers['content-type']).toLowerCase().startsWith('text/event-stream'))
-      return;
-    const parser = createParser({
+    if (status !== 200 || !EVENT_STREAM.test(this.header('content-type') ?? '')) return;
+    this.#events = createParser({
       onEvent: ({ id, event = 'message', data }) => {
-        this.#chunks = [];
-        this.#bytes = 0;
+        this.body = '';
         this.lastEventId = id ?? this.lastEventId;
         this.#listener.onEvent?.(event, data, this);
       },
@@ -63,24 +62,18 @@ export class Exchange implements Dispatcher.DispatchHandler {
         this.retryMs = retryMs;
       },
     });
-    this.#events = { parser, decoder: new StringDecoder() };
   }
 
-  onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
-    this.#chunks.push(chunk);
-    this.#bytes += chunk.length;
-    this.#events?.parser.feed(this.#events.decoder.write(chunk));
-    if (this.#bytes <= MAX_MESSAGE_BYTES) return;
-    controller.abort(
+  onText(text: string): void {
+    this.body += text;
+    this.#events?.feed(text);
+    if (this.body.length <= MAX_MESSAGE_BYTES) return;
+    this.#socket?.destroy(
       messageTooLarge('in one reply', 'Page large results, and end each SSE event with a blank line.'),
     );
   }
 
-  onResponseEnd(): void {
-    this.#listener.onEnd(this);
-  }
-
-  onResponseError(_controller: Dispatcher.DispatchController, error: Error): void {
+  onEnd(error?: Error): void {
     this.#listener.onEnd(this, error);
   }
 }

@@ -1,100 +1,131 @@
 import { isOutOfDescriptors, socketFailure } from '../socket-failure.ts';
 import type { Receiver } from '../transport.ts';
-import { withBasicAuth } from '../user-headers.ts';
 import { Exchange, type ExchangeListener } from './exchange.ts';
+import type { HttpSocket } from './http-socket.ts';
+import { type HttpRequest, RequestWriter } from './request-writer.ts';
 import { SocketPool } from './socket-pool.ts';
 
 const MAX_REDIRECTS = 5;
 const KEEPS_METHOD = new Set([307, 308]);
 const BECOMES_GET = new Set([301, 302, 303]);
+/** No common server ends a kept-alive connection sooner than a second after its last use. */
+const STALE_AFTER_MS = 900;
+/** A close that crossed our request on the wire arrives within one trip. */
+const CROSSING_MS = 500;
 
-/** A URL that moves when it is redirected, so that only its first requests pay for that. */
-export interface Endpoint {
-  url: URL;
-}
-
-export interface HttpRequest {
-  method: 'GET' | 'POST' | 'DELETE';
-  endpoint: Endpoint;
-  /** Names and values in turn. */
-  headers: readonly string[];
-  body?: string;
+interface Queued {
+  request: HttpRequest;
+  listener: ExchangeListener;
+  redirects: number;
 }
 
 /** The HTTP under both HTTP transports. It talks to one origin only, so no credential reaches another. */
 export class HttpClient {
   readonly #receiver: Receiver;
   readonly #sockets: SocketPool;
-  readonly #userHeaders: string[];
-  readonly #open = new Set<Exchange>();
+  readonly #writer: RequestWriter;
+  #inFlight = 0;
+  #queue: Queued[] = [];
+  #destroyedBy: Error | undefined;
 
   constructor(url: URL, headers: Record<string, string>, receiver: Receiver) {
     this.#receiver = receiver;
-    this.#sockets = new SocketPool(url.origin);
-    this.#userHeaders = Object.entries(withBasicAuth(headers, url)).flat();
+    this.#sockets = new SocketPool(url);
+    this.#writer = new RequestWriter(url, headers);
   }
 
   get openCount(): number {
-    return this.#open.size;
+    return this.#inFlight + this.#queue.length;
   }
 
-  /** The listener never runs before this returns. */
-  dispatch(
-    request: HttpRequest,
-    listener: ExchangeListener,
-    redirects = 0,
-    socket = this.#sockets.take(),
-  ): void {
-    const { method, endpoint, body } = request;
-    const { url } = endpoint;
-    const exchange = new Exchange({
-      onHeaders: listener.onHeaders,
-      onEvent: listener.onEvent,
-      onEnd: (_, error) => {
-        this.#open.delete(exchange);
-        if (error) {
-          // undici reports a request that it refuses before `dispatch` returns.
-          const undelivered = exchange.status === 0 && socket.wasClosedWhileIdle(error);
-          setImmediate(() => {
-            this.#sockets.discard(socket);
-            if (undelivered) return this.dispatch(request, listener, redirects, this.#sockets.takeNew());
-            if (isOutOfDescriptors(error)) this.#giveUp(error);
-            listener.onEnd(exchange, error);
-          });
-          return;
-        }
-        this.#sockets.release(socket);
-        const moved = redirects < MAX_REDIRECTS && redirectOf(exchange, method, url);
-        if (!moved) return listener.onEnd(exchange);
-        endpoint.url = moved;
-        this.dispatch(request, listener, redirects + 1);
-      },
-    });
-    this.#open.add(exchange);
-    const headers = [...request.headers, ...this.#userHeaders];
-    socket.client.dispatch({ method, path: url.pathname + url.search, headers, body }, exchange);
+  /**
+   * Sends once all that has arrived is read. By then a socket that the server closed after its reply is known to be
+   * closed, and the server is woken once for many requests.
+   */
+  dispatch(request: HttpRequest, listener: ExchangeListener, redirects = 0): void {
+    if (this.#queue.push({ request, listener, redirects }) === 1) setImmediate(this.#flush);
   }
 
   unfinished(): string {
     // Comment lines only keep a stream alive.
-    const bodies = [...this.#open].map((exchange) => exchange.body().replace(/^:.*$/gm, '').trim());
+    const bodies = this.#sockets.bodies().map((body) => body.replace(/^:.*$/gm, '').trim());
     return bodies.find(Boolean) ?? '';
   }
 
-  destroy(): Promise<void> {
-    return this.#sockets.destroy();
+  destroy(): void {
+    this.#destroyedBy ??= new Error('The client was closed.');
+    this.#sockets.destroy(this.#destroyedBy);
   }
 
-  /** The run needs descriptors to wind up. */
-  #giveUp(error: Error): void {
-    this.#receiver.onClosed(socketFailure(error));
-    void this.destroy();
+  readonly #flush = (): void => {
+    const queue = this.#queue;
+    const now = performance.now();
+    this.#queue = [];
+    for (const queued of queue) this.#send(queued, now, false);
+  };
+
+  #send(queued: Queued, sentAt: number, onNewSocket: boolean): void {
+    const { request, listener } = queued;
+    let text: string;
+    try {
+      if (this.#destroyedBy) throw this.#destroyedBy;
+      text = this.#writer.write(request);
+    } catch (error) {
+      listener.onEnd(new Exchange(undefined, listener), error as Error);
+      return;
+    }
+    const socket = onNewSocket ? this.#sockets.takeNew() : this.#sockets.take();
+    const exchange = new Exchange(socket, {
+      onHeaders: listener.onHeaders,
+      onEvent: listener.onEvent,
+      onEnd: (_, error) => {
+        this.#inFlight -= 1;
+        if (!error) this.#onResponse(queued, socket, exchange);
+        else if (exchange.status === 0 && crossedIdleClose(socket, sentAt, error))
+          this.#send(queued, sentAt, true);
+        else this.#onError(listener, exchange, error);
+      },
+    });
+    this.#inFlight += 1;
+    socket.send(text, exchange);
+  }
+
+  #onResponse({ request, listener, redirects }: Queued, socket: HttpSocket, exchange: Exchange): void {
+    this.#sockets.release(socket);
+    const moved = redirects < MAX_REDIRECTS && redirectOf(exchange, request);
+    if (moved) {
+      request.endpoint.url = moved;
+      this.dispatch(request, listener, redirects + 1);
+    } else {
+      listener.onEnd(exchange);
+    }
+  }
+
+  #onError(listener: ExchangeListener, exchange: Exchange, error: Error): void {
+    if (isOutOfDescriptors(error)) {
+      // The run needs descriptors to wind up.
+      this.#receiver.onClosed(socketFailure(error));
+      this.destroy();
+    }
+    listener.onEnd(exchange, error);
   }
 }
 
-function redirectOf({ status, headers: { location } }: Exchange, method: string, from: URL): URL | undefined {
+/** Whether the server closed the connection for being idle just as a request set out on it. */
+function crossedIdleClose(
+  { idleSince }: HttpSocket,
+  sentAt: number,
+  { code }: NodeJS.ErrnoException,
+): boolean {
+  const wasStale = idleSince !== undefined && sentAt - idleSince > STALE_AFTER_MS;
+  return wasStale && (code === 'ECONNRESET' || code === 'EPIPE') && performance.now() - sentAt < CROSSING_MS;
+}
+
+function redirectOf(exchange: Exchange, { method, endpoint: { url: from } }: HttpRequest): URL | undefined {
+  const { status } = exchange;
   if (!KEEPS_METHOD.has(status) && !(method === 'GET' && BECOMES_GET.has(status))) return undefined;
-  const next = typeof location === 'string' ? URL.parse(location, from.href) : null;
+  const location = exchange.header('location');
+  const next = location === undefined ? null : URL.parse(location, from.href);
   if (next?.origin !== from.origin) return undefined;
   // A rule that adds a slash often forgets the query, which holds a key or the session.
   if (next.pathname !== from.pathname) next.search ||= from.search;

@@ -6,12 +6,11 @@ import type { Exchange } from './exchange.ts';
 /** Why an exchange ended without the reply to its request. */
 export function httpFailure(exchange: Exchange, error: Error | undefined): RequestFailure {
   if (error) return socketFailure(error);
-  const { status: httpStatus, headers } = exchange;
+  const { status: httpStatus, body } = exchange;
   if (exchange.isEventStream)
     return new RequestFailure('Disconnected', 'The event stream ended before the reply.');
-  const body = exchange.body();
   if (httpStatus < 300) {
-    const type = headers['content-type'] ?? 'no content type';
+    const type = exchange.header('content-type') ?? 'no content type';
     return new RequestFailure(
       'Malformed',
       `HTTP ${httpStatus} (${type}) holds no reply to the request: ${body}`,
@@ -21,7 +20,7 @@ export function httpFailure(exchange: Exchange, error: Error | undefined): Reque
   if (isObject(reply) && isObject(reply.error) && typeof reply.error.code === 'number') {
     return failureFromError(reply.error, httpStatus);
   }
-  return statusFailure(httpStatus, headers.location, body);
+  return statusFailure(httpStatus, exchange.header('location'), body);
 }
 
 export function statusFailure(httpStatus: number, location: unknown, body: string): RequestFailure {

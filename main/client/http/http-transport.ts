@@ -4,8 +4,9 @@ import { settleWithin } from '../../settle-within.ts';
 import { GOODBYE_MS } from '../limits.ts';
 import type { MessageHeaders, Receiver, Transport } from '../transport.ts';
 import type { Exchange, ExchangeListener } from './exchange.ts';
-import { type Endpoint, HttpClient } from './http-client.ts';
+import { HttpClient } from './http-client.ts';
 import { httpFailure, sessionEnded } from './http-failure.ts';
+import type { Endpoint } from './request-writer.ts';
 import { EndpointEventFailure } from './sse-signs.ts';
 
 const VERB_HEADERS = {
@@ -73,7 +74,7 @@ export class HttpTransport implements Transport {
       );
       await settleWithin(GOODBYE_MS, ended);
     }
-    await this.#http.destroy();
+    this.#http.destroy();
   }
 
   #awaitReply(id: number, outgoing: Outgoing): void {
@@ -87,7 +88,7 @@ export class HttpTransport implements Transport {
 
   #onReplyEnd(id: number, outgoing: Outgoing, exchange: Exchange, error: Error | undefined): void {
     if (exchange.isEventStream) this.#spent.delete(exchange);
-    else if (!error && exchange.status === 200) this.#receiver.onMessage(exchange.body());
+    else if (!error && exchange.status === 200) this.#receiver.onMessage(exchange.body);
     if (!this.#receiver.isPending(id)) return;
     const inSession = this.#sessionHeader.length > 0;
     const resumeAfter = exchange.lastEventId ?? outgoing.resumeAfter;
@@ -134,8 +135,9 @@ export class HttpTransport implements Transport {
   }
 
   /** A refusal of `server/discover` may name a session too, but `initialize` must come without one. */
-  readonly #onHeaders = ({ status, headers: { 'mcp-session-id': session } }: Exchange): void => {
-    if (status < 300 && typeof session === 'string' && session !== this.#sessionHeader[1]) {
+  readonly #onHeaders = (exchange: Exchange): void => {
+    const session = exchange.header('mcp-session-id');
+    if (exchange.status < 300 && session && session !== this.#sessionHeader[1]) {
       this.#sessionHeader = ['mcp-session-id', session];
     }
   };

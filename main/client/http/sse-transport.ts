@@ -2,8 +2,9 @@ import { WorkbenchError } from '../../../shared/errors.ts';
 import { RequestFailure } from '../json-rpc.ts';
 import type { MessageHeaders, Receiver, Transport } from '../transport.ts';
 import type { Exchange, ExchangeListener } from './exchange.ts';
-import { type Endpoint, HttpClient } from './http-client.ts';
+import { HttpClient } from './http-client.ts';
 import { httpFailure, sessionEnded } from './http-failure.ts';
+import type { Endpoint } from './request-writer.ts';
 
 const STREAM_HEADERS = ['accept', 'text/event-stream'];
 const POST_HEADERS = ['content-type', 'application/json'];
@@ -63,8 +64,8 @@ export class SseTransport implements Transport {
     return this.#http.unfinished();
   }
 
-  close(): Promise<void> {
-    return this.#http.destroy();
+  async close(): Promise<void> {
+    this.#http.destroy();
   }
 
   #post(
