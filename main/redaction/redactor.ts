@@ -2,11 +2,9 @@ import { stripVTControlCharacters } from 'node:util';
 import { REDACTED } from '../../shared/redacted.ts';
 import type { Target } from '../../shared/target.ts';
 import { findSecrets, isCredential, type Secret } from './secrets.ts';
+import { partsOf, spellingsOf } from './spellings.ts';
 
-/** Hiding `1` or `true` wherever it appears would wreck the evidence and protect nothing. */
-const TOO_COMMON = /^(?:.{0,3}|true|false|null|none)$/is;
 const MIN_LENGTH_IN_CODE = 8;
-const MIN_ENCODED_LENGTH = 8;
 
 /**
  * Hides secrets in three strengths, since a harmless `--env MODE=slow` must not erase `slow_tool` from a stack.
@@ -18,10 +16,13 @@ export class Redactor {
   readonly #longest: number;
 
   constructor(secrets: readonly Secret[]) {
-    this.#inText = patternFor(secrets);
+    const parts = secrets.flatMap(({ value, credential }) => partsOf(value, credential));
+    this.#inText = patternFor([...secrets, ...parts.map((value) => ({ value, credential: false }))]);
     this.#inCode = patternFor(secrets.filter((s) => s.credential || s.value.length >= MIN_LENGTH_IN_CODE));
     this.#inName = patternFor(secrets.filter((s) => isCredential(s) && s.value.length >= MIN_LENGTH_IN_CODE));
-    this.#longest = secrets.flatMap(spellings).reduce((longest, form) => Math.max(longest, form.length), 0);
+    this.#longest = secrets
+      .flatMap(({ value }) => spellingsOf(value))
+      .reduce((longest, form) => Math.max(longest, form.length), 0);
   }
 
   static for(target: Target, args: unknown = {}): Redactor {
@@ -65,30 +66,13 @@ export class Redactor {
 }
 
 function patternFor(secrets: readonly Secret[]): RegExp {
-  const long = [...new Set(secrets.flatMap(spellings))].sort((a, b) => b.length - a.length).map(escapeRegExp);
+  const long = [...new Set(secrets.flatMap(({ value }) => spellingsOf(value)))]
+    .sort((a, b) => b.length - a.length)
+    .map(escapeRegExp);
   const shortCredentials = secrets
     .filter(({ value, credential }) => credential && /^\w{3}$/.test(value))
     .map(({ value }) => `\\b${value}\\b`);
   return new RegExp([...long, ...shortCredentials].join('|') || '(?!)', 'g');
-}
-
-/** A server may echo a value as JSON, in a URL, in base64, or a line at a time. */
-function spellings({ value }: Secret): string[] {
-  if (TOO_COMMON.test(value)) return [];
-  const json = JSON.stringify(value).slice(1, -1);
-  const asciiJson = json.replace(
-    /[^ -~]/g,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-  const bytes = Buffer.from(value);
-  const encoded = [
-    JSON.stringify(json).slice(1, -1),
-    encodeURIComponent(bytes.toString()),
-    new URLSearchParams({ v: value }).toString().slice(2),
-    bytes.toString('base64').replace(/=+$/, ''),
-    ...value.split(/\r?\n/).map((line) => line.trim()),
-  ];
-  return [value, json, asciiJson, ...encoded.filter((form) => form.length >= MIN_ENCODED_LENGTH)];
 }
 
 function escapeRegExp(text: string): string {

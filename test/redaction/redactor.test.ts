@@ -41,6 +41,19 @@ test('the login of a URL is hidden in the form that Basic authentication sends',
   );
 });
 
+test.each([
+  ['quoted by Python', `it's "QZ"`, String.raw`'it\'s "QZ"'`],
+  ['as Python bytes', 'pässQZ', String.raw`b'p\xc3\xa4ssQZ'`],
+  ['as a field of its JSON', '{"key":"QZ1-private"}', 'key=QZ1-private'],
+  ['as an item of its list', 'QZkey111,QZkey222', "['QZkey111', 'QZkey222']"],
+])('a value is hidden when it is printed %s', (_, value, printed) => {
+  expect(redactorFor({ A: value }).text(printed)).not.toContain('QZ');
+});
+
+test.each(['', 'u', 'u:'])('a value is hidden inside the base64 of "%s" and itself', (prefix) => {
+  expect(redactorFor({ A: SECRET }).text(btoa(`${prefix}${SECRET}!`))).toMatch(/^.{0,3}\[redacted\].{0,6}$/);
+});
+
 test('colour codes inside a secret do not hide it from the search', () => {
   expect(redactorFor({ A: 'abc-123-def' }).text('abc-\u001b[36m123\u001b[0m-def')).toBe('[redacted]');
 });
