@@ -55,11 +55,12 @@ export function describeErrors({ errors, throughput }: Totals): string {
 }
 
 export function describeOutcomes({ throughput, hang_count, deadlock_count, errors }: Totals): string {
-  const stopped = errors.by_category.Cancelled;
+  const { Cancelled: stopped, Crash: lost } = errors.by_category;
   return [
     `${formatCount(throughput.successful_requests)} succeeded`,
     `${formatCount(hang_count)} slow`,
-    `${formatCount(deadlock_count)} deadlocked`,
+    `${formatCount(deadlock_count - lost)} deadlocked`,
+    ...(lost > 0 ? [`${formatCount(lost)} lost in a crash`] : []),
     `${formatCount(errors.total - hang_count - deadlock_count - stopped)} failed`,
     ...(stopped > 0 ? [`${formatCount(stopped)} stopped`] : []),
   ].join(', ');

@@ -29,8 +29,7 @@ export async function runConfigFile(file: string, flags: RunFlags, signal: Abort
     return EXIT.passed;
   }
 
-  // A panel that is redrawn in place would overwrite the server's lines.
-  const followed = process.stderr.isTTY ? !teeStderr : !json;
+  const followed = process.stderr.isTTY || !json;
   const result = await runAndPrint((workbench, options) => workbench.run(config.request, options), {
     signal,
     json,

@@ -69,13 +69,11 @@ export class Session {
   }
 
   /** Whether the server answers a request that needs no work. A refusal is an answer too. */
-  ping(): Promise<boolean> {
-    return this.connection
-      .request(this.prepare({ method: this.#stateless ? 'server/discover' : 'ping' }))
-      .then(
-        () => true,
-        (failure: RequestFailure) => failure.answered,
-      );
+  ping(method = this.#stateless ? 'server/discover' : 'ping'): Promise<boolean> {
+    return this.connection.request(this.prepare({ method })).then(
+      () => true,
+      (failure: RequestFailure) => failure.answered,
+    );
   }
 
   async listTools(): Promise<Tool[]> {

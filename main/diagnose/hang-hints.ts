@@ -127,6 +127,6 @@ function hintWithoutPlace(state: HangState, stall: Stall): string {
   const where =
     stall.stacks.length > 0
       ? "No stack is in the server's own code."
-      : 'Lines are found for Python, Node, Go and Java.';
+      : 'No stacks could be read: that needs Python, Node, Go or Java, outside a container and with the environment that it was given.';
   return `${where} Look for ${lookFor ?? 'a wait with no timeout, or a path that never sends its reply'}. If the work is only slow, raise --grace-period.`;
 }

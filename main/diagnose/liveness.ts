@@ -4,6 +4,7 @@ import { settleWithin } from '../settle-within.ts';
 import type { Timeline } from './timeline.ts';
 
 const INTERVAL_MS = 250;
+const FIRST_TURN_MS = 100;
 /** A server that takes longer than this over a request that needs no work is not answering. */
 const PATIENCE_MS = 750;
 
@@ -21,6 +22,8 @@ export class Liveness {
   #timer: NodeJS.Timeout | undefined;
   #latest: { sentAt: number; answered: Promise<boolean>; settled: boolean } | undefined;
   #sent = 0;
+  #hasAnswered = false;
+  #method: string | undefined;
 
   constructor(session: Session, timeline?: Timeline) {
     this.#session = session;
@@ -39,18 +42,25 @@ export class Liveness {
   /** Whether it answers now. An earlier answer does not count, as the stall may have spread since. */
   async isAnswering(): Promise<boolean> {
     this.stop();
+    // Two turns, so that a server which ignores pings is also asked the other way.
+    if (await settleWithin(FIRST_TURN_MS, this.#ping().answered)) return true;
     const { sentAt, answered } = this.#ping();
     return (await settleWithin(Math.max(0, sentAt + PATIENCE_MS - performance.now()), answered)) ?? false;
   }
 
   #ping(): { sentAt: number; answered: Promise<boolean> } {
-    if (this.#latest && !this.#latest.settled) return this.#latest;
     const sentAt = performance.now();
+    if (this.#latest && !this.#latest.settled) {
+      if (this.#method || this.#hasAnswered) return this.#latest;
+      // It may only ignore pings, and it is known to answer this.
+      this.#method = 'tools/list';
+    }
     const record: PingRecord = { index: ++this.#sent, start_ms: this.#timeline?.at(sentAt) ?? 0 };
     this.#timeline?.ping(record);
-    const answered = this.#session.ping().then((wasAnswered) => {
+    const answered = this.#session.ping(this.#method).then((wasAnswered) => {
       ping.settled = true;
       if (!wasAnswered) return false;
+      this.#hasAnswered = true;
       const now = performance.now();
       const { from, to } = this.longestSilence;
       if (now - sentAt > to - from) this.longestSilence = { from: sentAt, to: now };

@@ -2,6 +2,7 @@ import type { Stack } from '../../shared/stacks.ts';
 import type { Exit } from '../client/process/server-process.ts';
 import type { Redactor } from '../redaction/redactor.ts';
 import { BUSY_CPU_PCT } from './resource-monitor.ts';
+import { staysRunnable } from './runnable.ts';
 import { type Captured, NOTHING_CAPTURED } from './stack-probes.ts';
 import type { WatchedServer } from './watched-server.ts';
 import { describeLostReplies } from './wire-findings.ts';
@@ -29,6 +30,8 @@ export async function observeStall(server: WatchedServer, answering: boolean | u
   const exit = answering ? undefined : process?.child.exit;
   const stderr = process?.log.tail() ?? '';
   const lostReplies = describeLostReplies(server);
+  const used = cpuPct ?? 0;
+  const busy = used >= BUSY_CPU_PCT || (used > 0 && (await staysRunnable(process?.child.tree.members ?? [])));
 
   let captured = (exit ? undefined : await process?.captureStacks()) ?? NOTHING_CAPTURED;
   // A wrapper can outlive the server that it started.
@@ -43,7 +46,7 @@ export async function observeStall(server: WatchedServer, answering: boolean | u
     watched: process !== undefined,
     answering,
     cpuPct,
-    busy: (cpuPct ?? 0) >= BUSY_CPU_PCT,
+    busy,
     exit,
     lostReplies,
     stderr,

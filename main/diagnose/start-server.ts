@@ -2,28 +2,10 @@ import type { ErrorReport } from '../../shared/error-report.ts';
 import type { Finding } from '../../shared/findings.ts';
 import { LATEST_HANDSHAKE_VERSION } from '../../shared/protocol.ts';
 import type { Target } from '../../shared/target.ts';
-import { FIRST_ID } from '../client/connection.ts';
-import { RequestFailure } from '../client/json-rpc.ts';
-import { settleWithin } from '../settle-within.ts';
-import { hangFindings } from './hang-findings.ts';
 import type { Servers } from './servers.ts';
-import { observeStall, type Stall } from './stall.ts';
-import { startupFailure, startupSilence } from './startup-errors.ts';
+import { type Attempt, attemptStart, type Startup } from './start-attempt.ts';
 import type { WatchOptions } from './watched-process.ts';
-import type { Ready, WatchedServer } from './watched-server.ts';
-
-/** A second attempt that has done nothing for this long has reached the place where the first one hung. */
-const IDLE_ON_RETRY_MS = 700;
-/** `server/discover` is the first request on a connection. */
-const DISCOVER_ID = FIRST_ID;
-/** Node's exit code when a top-level `await` can never finish. */
-const UNSETTLED_AWAIT = 13;
-
-export type Startup =
-  | ({ ready: true; server: WatchedServer; findings: Finding[] } & Ready)
-  | { ready: false; error: ErrorReport; findings: Finding[] };
-
-type Attempt = Startup & { worthRetrying?: boolean };
+import type { WatchedServer } from './watched-server.ts';
 
 /** Brings a server to its tool list, or says why not. A hang on the way is diagnosed like one in a call. */
 export async function startServer(
@@ -31,19 +13,23 @@ export async function startServer(
   target: Target,
   options: Partial<WatchOptions> = {},
 ): Promise<Startup> {
-  const first = await attempt(await servers.launch(target, options), target.protocol, false);
-  if (first.ready || !first.worthRetrying) return first;
+  const start = async (protocol: Target['protocol'], repeat: boolean, how = options): Promise<Attempt> =>
+    attemptStart(await servers.launch(target, how), protocol, repeat);
+  const first = await start(target.protocol, false);
+  if (first.ready || !(first.mayBeDiscover || first.needsTracing)) return first;
 
   // Old servers die of `server/discover`, and a hung Node server needs tracing from its first line to be placed.
-  const protocol = target.protocol === 'auto' ? LATEST_HANDSHAKE_VERSION : target.protocol;
-  const silent = first.error.code === 'server-silent' || first.findings.length > 0;
-  const second = await attempt(
-    await servers.launch(target, silent ? { probes: 'tracing' } : options),
-    protocol,
-    silent,
-  );
-  if (second.ready) return { ...second, findings: [secondStartFinding(first.error, target)] };
-  return second.findings.some(({ location }) => location) || !silent ? second : first;
+  const cautious = target.protocol === 'auto' ? LATEST_HANDSHAKE_VERSION : target.protocol;
+  const hung = first.findings.length > 0;
+  const second = await start(cautious, hung, hung ? { probes: 'tracing' } : options);
+  if (!second.ready) return hung && !second.findings.some(({ location }) => location) ? first : second;
+
+  // A cold cache or a race would also spare a second start, so the request is blamed only if it fails again.
+  await second.server.stop('sound');
+  const third = await start(target.protocol, true);
+  if (third.ready) return { ...third, findings: [firstStartFinding(first.error)] };
+  const last = third.mayBeDiscover ? await start(cautious, false) : third;
+  return last.ready ? { ...last, findings: [discoverFinding(first.error)] } : last;
 }
 
 /** Opens a further session with a server at a URL. */
@@ -52,65 +38,30 @@ export async function joinServer(
   server: WatchedServer,
   protocol: Target['protocol'],
 ): Promise<Startup> {
-  return attempt(await servers.connectAgain(server), protocol, false);
+  return attemptStart(await servers.connectAgain(server), protocol);
 }
 
-async function attempt(
-  server: WatchedServer,
-  protocol: Target['protocol'],
-  untilIdle: boolean,
-): Promise<Attempt> {
-  const { process, target } = server;
-  const opening = server.open(protocol).catch((error: unknown) => {
-    if (error instanceof RequestFailure) return error;
-    throw error;
-  });
-  const idle = untilIdle && process ? [process.resources.untilIdle(IDLE_ON_RETRY_MS)] : [];
-  const outcome = await settleWithin(target.startupTimeoutMs, Promise.race([opening, ...idle]));
-  if (outcome && !(outcome instanceof RequestFailure))
-    return { ready: true, server, findings: [], ...outcome };
-
-  if (outcome?.category === 'Disconnected') await process?.child.exitSoon();
-  const error = outcome ? startupFailure(server, outcome) : startupSilence(server);
-  const hung = !outcome || process?.child.exit?.code === UNSETTLED_AWAIT;
-  const stall = hung ? await observeStall(server, undefined) : undefined;
-  const findings = stall ? await hangFindings({ stall: asHang(stall), calls: [] }, server.redactor) : [];
-  await server.stop('stuck');
-
-  const placed = findings.some(({ location }) => location);
-  const mayBeDiscover =
-    protocol === 'auto' &&
-    server.step === 'handshake' &&
-    (error.code === 'server-exited' || error.code === 'server-silent') &&
-    (!placed || (stall?.stacks.some(({ request_ids }) => request_ids.includes(DISCOVER_ID)) ?? false));
-  const worthRetrying = process !== undefined && (mayBeDiscover || (!placed && (stall?.incomplete ?? false)));
-  return { ready: false, error, findings, worthRetrying };
+function firstStartFinding({ code, message, stderr }: ErrorReport): Finding {
+  const exited = code === 'server-exited';
+  return {
+    kind: exited ? 'crashed' : 'unexplained-hang',
+    severity: 'error',
+    summary: `The server ${exited ? 'exited' : 'did not answer in time'} on its first start, and came up on the next two.`,
+    hint: 'Look for a race, or for work that only a first start does, such as a download. If that is only slow, raise --startup-timeout.',
+    evidence: { observations: [message], stderr },
+  };
 }
 
-/** Node exits when nothing is left that could end a wait, but to its author that is a hang. */
-function asHang(stall: Stall): Stall {
-  return stall.exit?.code === UNSETTLED_AWAIT
-    ? { ...stall, exit: undefined, busy: false, cpuPct: undefined }
-    : stall;
-}
-
-function secondStartFinding({ message, stderr }: ErrorReport, { protocol }: Target): Finding {
-  const evidence = { observations: [message, 'A second start succeeded.'], stderr };
-  if (protocol !== 'auto') {
-    return {
-      kind: 'unexplained-hang',
-      severity: 'error',
-      summary: 'The server hung on its first start and not on its second.',
-      hint: 'Look for a race, or for slow work that only a first start does. For the latter, raise --startup-timeout.',
-      evidence,
-    };
-  }
+function discoverFinding({ message, stderr }: ErrorReport): Finding {
   return {
     kind: 'dies-on-discover',
     severity: 'warning',
     summary:
-      'The server did not survive server/discover, which newer clients send first. It was restarted without it.',
+      'The server does not survive server/discover, which newer clients send first. It was started without it.',
     hint: `Answer unknown methods with error -32601, or update its SDK. --protocol ${LATEST_HANDSHAKE_VERSION} skips the request.`,
-    evidence,
+    evidence: {
+      observations: [message, 'Two starts with the request failed, and two without it succeeded.'],
+      stderr,
+    },
   };
 }

@@ -67,8 +67,8 @@ function hintForRefusal({ step, target }: WatchedServer, failure: RequestFailure
 }
 
 /** A server that is alive and says nothing. */
-export function startupSilence(server: WatchedServer): ErrorReport {
-  const { process, target, step } = server;
+export function startupSilence(server: WatchedServer, stderr = ''): ErrorReport {
+  const { target, step } = server;
   const unheard = `The server did not ${AWAITED[step]} within ${formatMs(target.startupTimeoutMs)}.`;
   const check =
     step === 'listen'
@@ -80,7 +80,7 @@ export function startupSilence(server: WatchedServer): ErrorReport {
     code: 'server-silent',
     message: [unheard, ...describeLostReplies(server), ...onStdout(server)].join(' '),
     hint: `${check} If it is only slow to start, raise --startup-timeout.`,
-    stderr: process?.log.tail() || undefined,
+    stderr: stderr || undefined,
   };
 }
 

@@ -1,16 +1,31 @@
 import type { z } from 'zod';
 import { WorkbenchError } from '../../shared/errors.ts';
+import { formatMs } from '../../shared/wording.ts';
 
-/** Checks input from a user or a program, and reports every problem in it at once. */
+/** Checks input from a user or a program, and reports every problem in it at once, by the name of its flag. */
 export function validate<Schema extends z.ZodType>(schema: Schema, input: unknown): z.infer<Schema> {
-  const parsed = schema.safeParse(input);
+  const parsed = schema.safeParse(input, { error: inPlainWords });
   if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.map(
-    ({ path, message }) => `${path.join('.') || 'The input'}: ${message}`,
-  );
+  const problems = parsed.error.issues.map(({ path, message }) => `${flagFor(path)} ${message}.`);
   throw new WorkbenchError({
     code: 'bad-usage',
-    message: `${problems.join('; ')}.`,
+    message: problems.join(' '),
     hint: '"mcp-workbench deadlock-probe --help" lists each setting and its form.',
   });
 }
+
+function flagFor(path: readonly PropertyKey[]): string {
+  const [name] = path.map(String).filter((key) => key !== 'target');
+  return name
+    ? `--${name.replace(/Ms$/, '').replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`
+    : 'The server';
+}
+
+const inPlainWords: z.core.$ZodErrorMap = (issue) => {
+  const amount = (limit: number | bigint): string =>
+    String(issue.path?.at(-1)).endsWith('Ms') ? formatMs(Number(limit)) : `${limit}`;
+  if (issue.code === 'too_big') return `must be at most ${amount(issue.maximum)}`;
+  if (issue.code !== 'too_small') return 'is not valid';
+  if (issue.origin !== 'number') return 'must not be empty';
+  return `must be ${issue.inclusive ? 'at least' : 'more than'} ${amount(issue.minimum)}`;
+};

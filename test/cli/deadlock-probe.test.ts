@@ -107,6 +107,12 @@ describe('verdicts', () => {
 });
 
 describe('raw evidence', () => {
+  test('a server that ignores pings is not called blocked, and its chatter does not bury its stderr', async () => {
+    const [finding] = (await probe(clientFixture('raw.js', 'ignores-ping'), IMPATIENT)).result.findings;
+    expect(finding.kind).toBe('handler-stuck');
+    expect(finding.evidence.stderr).toContain('CLUE: no pool');
+  });
+
   test('text on stdout is quoted, as a warning', async () => {
     const { result } = await probe(clientFixture('raw.js', 'noisy'), PATIENT);
     expect(result.passed).toBe(true);

@@ -55,6 +55,12 @@ describe('the handshake era', () => {
     },
   );
 
+  test('does not blame server/discover for a start that fails only once', async () => {
+    const { result, code } = await probe(clientFixture('raw.js', 'fails-first-start'), PATIENT);
+    expect(code).toBe(1);
+    expect(result).toMatchObject({ throughput: { successful_requests: 5 }, findings: [{ kind: 'crashed' }] });
+  });
+
   test('restarts a server that dies of server/discover, and says so', async () => {
     const { result, code } = await probe(clientFixture('raw.js', 'dies-on-unknown'), PATIENT);
     expect(code).toBe(0);

@@ -3,6 +3,8 @@ import type { Redactor } from '../../redaction/redactor.ts';
 
 const KEPT_CHARS = 1024 * 1024;
 const MAX_LINE_CHARS = 64 * 1024;
+const LINES_SEARCHED = 500;
+const MAX_REPEATS = 4;
 const TAIL_LINES = 20;
 const TAIL_CHARS = 4_000;
 
@@ -41,13 +43,18 @@ export class OutputLog {
     return this.#recent.slice(-KEPT_CHARS);
   }
 
+  /** A line that keeps coming, such as one for each liveness request, is given once, so that it hides no other. */
   tail(): string {
-    return this.#redactor
-      .text(this.raw())
-      .trimEnd()
-      .slice(-TAIL_CHARS)
-      .split(/\r?\n/)
-      .slice(-TAIL_LINES)
-      .join('\n');
+    const lines = this.#redactor.text(this.raw()).trimEnd().split(/\r?\n/).slice(-LINES_SEARCHED);
+    const shapes = lines.map((line) => line.replace(/^\[[\d/:. ]+\]|[\d\s]+/g, ''));
+    const counts = new Map<string, number>();
+    for (const shape of shapes) counts.set(shape, (counts.get(shape) ?? 0) + 1);
+    const isChatter = (shape: string): boolean =>
+      /\p{L}/u.test(shape) && (counts.get(shape) ?? 0) > MAX_REPEATS;
+    const kept = lines.filter((_, index) => {
+      const shape = shapes[index] as string;
+      return !isChatter(shape) || shapes.lastIndexOf(shape) === index;
+    });
+    return kept.slice(-TAIL_LINES).join('\n').slice(-TAIL_CHARS);
   }
 }

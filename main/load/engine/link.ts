@@ -13,12 +13,17 @@ export class Link {
   readonly liveness: Liveness;
   /** The calls that never returned, for the diagnosis. */
   readonly stuck: StuckCall[] = [];
-  lastReplyAt = performance.now();
+  readonly #openedAt = performance.now();
+  lastReplyAt = this.#openedAt;
 
   constructor(server: WatchedServer, { session, tools }: Ready, timeline: Timeline) {
     this.server = server;
     this.session = session;
     this.tools = tools;
     this.liveness = new Liveness(session, timeline);
+  }
+
+  get hasReplied(): boolean {
+    return this.lastReplyAt > this.#openedAt;
   }
 }

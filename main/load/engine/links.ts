@@ -3,7 +3,8 @@ import type { Finding } from '../../../shared/findings.ts';
 import type { Target } from '../../../shared/target.ts';
 import { hangFindings } from '../../diagnose/hang-findings.ts';
 import { observeStall } from '../../diagnose/stall.ts';
-import { joinServer, type Startup, startServer } from '../../diagnose/start-server.ts';
+import type { Startup } from '../../diagnose/start-attempt.ts';
+import { joinServer, startServer } from '../../diagnose/start-server.ts';
 import { noiseFindings } from '../../diagnose/wire-findings.ts';
 import { Link } from './link.ts';
 import type { RunSetup } from './load-run.ts';
@@ -123,7 +124,10 @@ export class Links {
     if (this.#setup.signal.aborted) return;
     this.#report(noiseFindings(server));
     if (stuck.length === 0) return;
-    const stall = await observeStall(server, await liveness.isAnswering());
+    const stillReplying =
+      link.hasReplied && performance.now() - link.lastReplyAt < this.#setup.patience.hangThresholdMs;
+    const answering = await liveness.isAnswering();
+    const stall = await observeStall(server, answering);
     const hangs = await hangFindings(
       { stall, calls: stuck.toSorted((a, b) => a.index - b.index) },
       server.redactor,
@@ -132,7 +136,7 @@ export class Links {
     const unprobed = this.#open.get(link)?.unprobed && server.process !== undefined;
     const unplaced = hangs.some(({ kind, location }) => !location && (unprobed || kind === 'handler-stuck'));
     this.needsRehearsal ||= unplaced && (stall.incomplete || Boolean(unprobed));
-    this.#report(hangs);
+    this.#report(stillReplying && !answering && !stall.exit ? hangs.map(asBacklog) : hangs);
   }
 
   /** Fresh processes repeat each other's findings. */
@@ -141,4 +145,14 @@ export class Links {
     const known = new Set(this.#findings.map(identity));
     this.#findings.push(...findings.filter((finding) => !known.has(identity(finding))));
   }
+}
+
+/** A server that takes one call at a time was still working through its queue when the time ran out. */
+function asBacklog(finding: Finding): Finding {
+  const seen =
+    'Replies were still arriving, so these calls may only be queued: the server takes one at a time.';
+  return {
+    ...finding,
+    evidence: { ...finding.evidence, observations: [seen, ...finding.evidence.observations] },
+  };
 }

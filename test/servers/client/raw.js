@@ -1,4 +1,5 @@
 // A server with no SDK, for faults that an SDK would not allow. Usage: raw.js [QUIRK]
+import { existsSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
 const [quirk] = process.argv.slice(2);
@@ -23,7 +24,7 @@ const methods = {
       serverInfo: { name: 'raw', version: '1' },
     });
   },
-  ping: (id) => reply(id, {}),
+  ping: (id) => quirk === 'ignores-ping' || reply(id, {}),
   'tools/list': (id, { cursor }) => {
     const last = cursor === 'second' && quirk !== 'cursor-loop';
     reply(
@@ -34,6 +35,7 @@ const methods = {
     );
   },
   'tools/call': (id) => {
+    if (quirk === 'ignores-ping') return console.error('CLUE: no pool');
     if (quirk === 'endless-line') return flood();
     if (quirk === 'string-ids') return reply(String(id), { content });
     if (quirk === 'glued') process.stdout.write('working... ');
@@ -45,9 +47,16 @@ const methods = {
   },
 };
 
+if (quirk === 'fails-first-start' && !existsSync('started')) {
+  writeFileSync('started', '');
+  process.exit(1);
+}
+
 for await (const text of createInterface({ input: process.stdin })) {
   const { id, method, params } = JSON.parse(text);
   if (id === undefined) continue;
+  if (quirk === 'ignores-ping' && method !== 'tools/call')
+    for (let n = 0; n < 10; n++) console.error(`${id} asked`);
   if (methods[method]) methods[method](id, params);
   else if (quirk === 'dies-on-unknown') process.exit(1);
   else if (quirk !== 'ignores-unknown')
