@@ -8,13 +8,14 @@ import { CLIENT_CAPABILITIES } from './server-requests.ts';
 
 export const CLIENT_INFO = { name: PRODUCT_NAME, version: PRODUCT_VERSION } as const;
 
-const STATELESS_META = {
+const STATELESS_META = JSON.stringify({
   'io.modelcontextprotocol/protocolVersion': STATELESS_VERSION,
   'io.modelcontextprotocol/clientInfo': CLIENT_INFO,
   'io.modelcontextprotocol/clientCapabilities': CLIENT_CAPABILITIES,
-};
+}).slice(1, -1);
 
 export interface RequestSpec {
+  /** Needs no escaping in JSON. */
   method: string;
   params?: JsonObject;
   /** Ask for progress notifications, with the request's id as their token. */
@@ -23,23 +24,23 @@ export interface RequestSpec {
   tool?: Tool;
 }
 
+export interface PreparedCall extends PreparedRequest {
+  spec: RequestSpec;
+}
+
 /** `version` is undefined for `initialize`, which comes before there is one. */
-export function prepareRequest(version: string | undefined, spec: RequestSpec): PreparedRequest {
+export function prepareRequest(version: string | undefined, spec: RequestSpec): PreparedCall {
   const { method, params = {}, progress, tool } = spec;
   const stateless = version === STATELESS_VERSION;
   const headers = stateless ? statelessHeaders(method, params, tool) : version ? versionHeader(version) : [];
-  const meta = stateless ? STATELESS_META : undefined;
-  if (!progress) {
-    const head = withoutEnd({ jsonrpc: '2.0', method, params: { ...params, _meta: meta } }, '}');
-    return { headers, text: (id) => `${head},"id":${id}}` };
+  // Pieced together from text, since a load with varied arguments prepares every call.
+  const fields = JSON.stringify(params).slice(1, -1);
+  const start = `{"jsonrpc":"2.0","method":"${method}","params":{${fields}`;
+  const meta = `${fields && ','}"_meta":{${stateless ? STATELESS_META : ''}`;
+  if (progress) {
+    const head = `${start}${meta}${stateless ? ',' : ''}"progressToken":`;
+    return { spec, headers, text: (id) => `${head}${id}}},"id":${id}}` };
   }
-  const head = withoutEnd(
-    { jsonrpc: '2.0', method, params: { ...params, _meta: { ...meta, progressToken: 0 } } },
-    '0}}}',
-  );
-  return { headers, text: (id) => `${head}${id}}},"id":${id}}` };
-}
-
-function withoutEnd(message: JsonObject, end: string): string {
-  return JSON.stringify(message).slice(0, -end.length);
+  const head = stateless ? `${start}${meta}}` : start;
+  return { spec, headers, text: (id) => `${head}},"id":${id}}` };
 }

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { Tool } from '../../shared/jobs.ts';
 import { STATELESS_VERSION } from '../../shared/protocol.ts';
-import type { Connection, PreparedRequest, ReplyHandler } from './connection.ts';
+import type { Connection, ReplyHandler } from './connection.ts';
 import type { Greeting } from './handshake.ts';
 import { headerMarkProblem } from './http/mcp-headers.ts';
 import { isObject, type JsonObject, RequestFailure } from './json-rpc.ts';
 import { MAX_PAGES } from './limits.ts';
-import { prepareRequest, type RequestSpec } from './requests.ts';
+import { type PreparedCall, prepareRequest, type RequestSpec } from './requests.ts';
 import { answerTo } from './server-requests.ts';
 
 const MAX_INPUT_ROUNDS = 20;
@@ -24,10 +24,6 @@ const toolsPageSchema = z.object({
   ),
   nextCursor: z.string().nullish(),
 });
-
-export interface PreparedCall extends PreparedRequest {
-  spec: RequestSpec;
-}
 
 export interface CallHandler extends ReplyHandler {
   /** The id now in flight. It changes when the server asks for input and the call is sent again. */
@@ -49,7 +45,7 @@ export class Session {
   }
 
   prepare(spec: RequestSpec): PreparedCall {
-    return { ...prepareRequest(this.greeting.version, spec), spec };
+    return prepareRequest(this.greeting.version, spec);
   }
 
   prepareToolCall(tool: Tool, args: JsonObject): PreparedCall {

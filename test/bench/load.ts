@@ -8,7 +8,7 @@ import { medians, printTable } from './measure.ts';
 
 const SECONDS = 5;
 const IN_FLIGHT = 50;
-const ROUNDS = 1;
+const ROUNDS = 3;
 const node = process.execPath;
 const hello = { message: 'hello' };
 const thousands = (rate: number) => `${(rate / 1_000).toFixed(rate < 100_000 ? 1 : 0)}k`;

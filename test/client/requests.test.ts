@@ -19,3 +19,13 @@ test('a prepared call is valid JSON-RPC for any arguments and id, in both eras',
   });
   fc.assert(property, { seed: 1 });
 });
+
+test.each([
+  ['2025-11-25', false, []],
+  ['2025-11-25', true, ['_meta']],
+  ['2026-07-28', false, ['_meta']],
+  ['2026-07-28', true, ['_meta']],
+])('a request with no params in %s, with progress %s, has the params %j', (version, progress, keys) => {
+  const { params, id } = JSON.parse(prepareRequest(version, { method: 'tools/list', progress }).text(7));
+  expect({ id, keys: Object.keys(params) }).toEqual({ id: 7, keys });
+});

@@ -10,7 +10,7 @@ import { Reaper } from './reaper.ts';
 import { checkDirectory, spawnError } from './spawn-errors.ts';
 
 const DRAIN_MS = 200;
-const EXIT_AFTER_EOF_MS = 150;
+const EXIT_AFTER_EOF_MS = 100;
 const EXIT_AFTER_SIGTERM_MS = { sound: 1_000, stuck: 200 };
 const EXIT_SOON_MS = 1_000;
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunResult } from '../../../shared/run-result.ts';
 import type { Target } from '../../../shared/target.ts';
-import type { PreparedCall } from '../../client/session.ts';
+import type { PreparedCall } from '../../client/requests.ts';
 import type { Servers } from '../../diagnose/servers.ts';
 import type { Timeline } from '../../diagnose/timeline.ts';
 import type { Redactor } from '../../redaction/redactor.ts';

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../client/json-rpc.ts';
-import type { PreparedCall } from '../../client/session.ts';
+import type { PreparedCall } from '../../client/requests.ts';
 import type { Link } from '../engine/link.ts';
 import type { LoadRun } from '../engine/load-run.ts';
 import type { Operation } from '../engine/operation.ts';
