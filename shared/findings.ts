@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { locationSchema, stackSchema } from './stacks.ts';
 
-export const findingKindSchema = z.enum([
+const findingKindSchema = z.enum([
   'handler-stuck',
   'event-loop-blocked',
   'busy-loop',
@@ -23,12 +23,12 @@ export const findingKindSchema = z.enum([
   'version-unsupported',
 ]);
 
-export const sourceExcerptSchema = z.object({
+const sourceExcerptSchema = z.object({
   first_line: z.number().int(),
   lines: z.array(z.string()),
 });
 
-export const evidenceSchema = z.object({
+const evidenceSchema = z.object({
   /** What was seen, a sentence each. */
   observations: z.array(z.string()),
   /** The `index` of each call that the finding explains. */
@@ -54,5 +54,4 @@ export const findingSchema = z.object({
 
 export type FindingKind = z.infer<typeof findingKindSchema>;
 export type SourceExcerpt = z.infer<typeof sourceExcerptSchema>;
-export type Evidence = z.infer<typeof evidenceSchema>;
 export type Finding = z.infer<typeof findingSchema>;

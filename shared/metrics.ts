@@ -14,7 +14,7 @@ export const errorCategorySchema = z.enum([
 export const countSchema = z.number().int().nonnegative();
 
 /** Of the calls that returned a result, slow ones included. All are 0 when `count` is. */
-export const latencySchema = z.object({
+const latencySchema = z.object({
   p50: z.number(),
   p95: z.number(),
   p99: z.number(),

@@ -7,12 +7,12 @@ export const locationSchema = z.object({
   function: z.string(),
 });
 
-export const stackFrameSchema = locationSchema.extend({
+const stackFrameSchema = locationSchema.extend({
   /** In the server's own code: not the runtime, a library or a launcher. */
   own: z.boolean(),
 });
 
-export const waitSchema = z.object({
+const waitSchema = z.object({
   kind: z.enum([
     'lock',
     'semaphore',

@@ -1,7 +1,7 @@
 const MAX_SAMPLES = 5;
 
 /** Counts every occurrence and keeps the first few, unredacted and in memory only. */
-export class Tally {
+class Tally {
   count = 0;
   readonly samples: string[] = [];
 

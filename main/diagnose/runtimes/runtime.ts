@@ -19,7 +19,7 @@ export interface Capture {
   incomplete?: boolean;
 }
 
-export interface LaunchOptions {
+interface LaunchOptions {
   directory: string;
   env: NodeJS.ProcessEnv;
   /** Record all that could place a hang, from the first line on and at any cost in speed. */
