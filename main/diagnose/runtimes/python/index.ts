@@ -2,6 +2,7 @@ import type { Runtime } from '../runtime.ts';
 import { crashStacks } from './crash.ts';
 import { askProbe } from './live-probe.ts';
 import { installProbe, probedPids } from './probe-folder.ts';
+import { intoPoolWorkers } from './process-pools.ts';
 import { spyOn } from './py-spy.ts';
 
 export const pythonRuntime: Runtime = {
@@ -10,7 +11,7 @@ export const pythonRuntime: Runtime = {
   async capture(context) {
     const [pids, probed] = await Promise.all([context.pids(), probedPids(context.directory)]);
     const stacks = pids.map((pid) => (probed.includes(pid) ? askProbe(context, pid) : spyOn(context, pid)));
-    return { stacks: (await Promise.all(stacks)).flat() };
+    return { stacks: intoPoolWorkers((await Promise.all(stacks)).flat()) };
   },
 
   captureExit: async (context) => ({ stacks: await crashStacks(context) }),

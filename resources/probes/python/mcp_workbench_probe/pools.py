@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import partial
+from types import FunctionType, MethodType
+
 from .backlog import items_in
 from .frames import Frame
 from .objects import field
@@ -13,7 +16,7 @@ class Pools:
     def __init__(self, strands: list[Strand]) -> None:
         #: By the id of a future, the strand that works on it.
         self.workers: dict[int, Strand] = {}
-        #: By the id of a future, the pool in whose queue it waits.
+        #: By the id of a future, the pool in whose queue, or in whose other process, it waits.
         self.queued: dict[int, Wait] = {}
         self._queues: set[int] = set()
         for strand in strands:
@@ -24,6 +27,8 @@ class Pools:
                     frame.locals.get("self"), "future"
                 ):
                     self.workers[id(frame.locals["self"].future)] = strand
+                elif frame.runs("concurrent.futures.process", "run"):
+                    self._note_processes(frame.locals.get("self"))
                 elif frame.runs("anyio.", "run", "_call_func") and "future" in frame.locals:
                     self.workers[id(frame.locals["future"])] = strand
 
@@ -34,6 +39,17 @@ class Pools:
         for item in items_in(queue):
             if field(item, "future") is not None:
                 self.queued[id(field(item, "future"))] = Wait("thread-pool", target=queue)
+
+    def _note_processes(self, manager: object) -> None:
+        for item in list((field(manager, "pending_work_items") or {}).values()):
+            self.queued[id(field(item, "future"))] = Wait("child-process", _job_name(item))
+
+
+def _job_name(item: object) -> str | None:
+    job = field(item, "fn")
+    job = job.func if type(job) is partial else job
+    job = job.__func__ if type(job) is MethodType else job
+    return job.__code__.co_name if type(job) is FunctionType else None
 
 
 def pools_held(frames: list[Frame]) -> list[Wait]:
