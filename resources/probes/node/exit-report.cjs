@@ -1,7 +1,7 @@
 const { captureSite, printedFrames } = require('./call-sites.cjs');
 const trace = require('./promise-trace.cjs');
 
-/** @import { ExitReport } from './types.js' */
+/** @typedef {Omit<import('./types.js').ExitReport, 'sharedStdin'>} ExitReport */
 
 /** An error that the server caught at the top this shortly before it exited is why it exited. */
 const RECENT_ERROR_MS = 1_000;

@@ -6,6 +6,7 @@ const { probeFiles } = require('./files.cjs');
 const trace = require('./promise-trace.cjs');
 const { onRequestParsed } = require('./requests.cjs');
 const { createSharedState } = require('./shared-state.cjs');
+const { hasSharedStdin, watchChildren } = require('./shared-stdin.cjs');
 const { recordSyncCalls } = require('./sync-calls.cjs');
 
 const LAUNCHER = /[\\/]node_modules[\\/](npm|pnpm|yarn|corepack|tsx|cross-env|nodemon)[\\/]/;
@@ -54,7 +55,8 @@ function install() {
     if (!traceEverything) delete process.env.MCP_WORKBENCH_NODE_PROBE;
   });
   recordSyncCalls(state, trace.spend);
-  reportExit((report) => files.write('exit', report));
+  watchChildren();
+  reportExit((report) => files.write('exit', { ...report, sharedStdin: hasSharedStdin() }));
   if (traceEverything) trace.startUnlimited();
   files.write('process', { entry });
 }

@@ -1,24 +1,34 @@
 const { basename } = require('node:path');
 const { captureSite, printedFrames } = require('./call-sites.cjs');
+const { noteStdio } = require('./shared-stdin.cjs');
 
 /** @import { SyncCall } from './types.js' */
 /** @typedef {ReturnType<typeof import('./shared-state.cjs').createSharedState>} SharedState */
 
 const CHILD_CALLS = ['execSync', 'execFileSync', 'spawnSync'];
 const FILE_CALLS = ['openSync', 'readSync', 'readFileSync', 'writeSync', 'writeFileSync', 'appendFileSync'];
+const COMPUTATIONS = {
+  'node:crypto': /^(pbkdf2|scrypt|argon2|generateKeyPair|generatePrime|checkPrime)Sync$/,
+  'node:zlib': /Sync$/,
+};
 
 /** A printed stack costs about as much as this many traced promises. */
-const FILE_CALL_COST = 10;
+const CALL_COST = 10;
 
 /**
- * The debugger cannot pause a thread that waits inside the system, so such calls leave their stack beforehand.
+ * The debugger cannot pause a thread that is inside native code, so such calls leave their stack beforehand.
  * @param {SharedState} state
  * @param {(cost: number) => boolean} spend Whether tracing is on, and can afford this much.
  */
 function recordSyncCalls(state, spend) {
   for (const name of CHILD_CALLS) wrap(require('node:child_process'), name, state, describeChild);
-  for (const name of FILE_CALLS) {
-    wrap(require('node:fs'), name, state, () => (spend(FILE_CALL_COST) ? { kind: 'io', name } : undefined));
+  /** @type {(module: string, name: string, kind: SyncCall['kind']) => void} */
+  const wrapWhileTracing = (module, name, kind) =>
+    wrap(require(module), name, state, () => (spend(CALL_COST) ? { kind, name } : undefined));
+  for (const name of FILE_CALLS) wrapWhileTracing('node:fs', name, 'io');
+  for (const [module, pattern] of Object.entries(COMPUTATIONS)) {
+    const names = Object.keys(require(module)).filter((name) => pattern.test(name));
+    for (const name of names) wrapWhileTracing(module, name, 'computation');
   }
   require('node:module').syncBuiltinESMExports();
 }
@@ -60,7 +70,7 @@ function describeChild([command, ...rest]) {
   return {
     kind: 'child-process',
     name: `${basename(program)} ${/^[a-z][a-z-]{0,15}$/.test(subcommand) ? subcommand : ''}`.trim(),
-    sharesStdin: ['inherit', 0].includes(Array.isArray(stdio) ? stdio[0] : stdio),
+    sharesStdin: noteStdio(stdio),
   };
 }
 

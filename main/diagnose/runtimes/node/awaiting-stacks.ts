@@ -9,6 +9,7 @@ import {
   type Surroundings,
 } from './branches.ts';
 import { isModuleStart } from './locator.ts';
+import { lockOfTurn } from './locks.ts';
 import { isDispatch } from './promise-chain.ts';
 import { buildGraph, type PromiseNode } from './promise-graph.ts';
 import type { Trace } from './reports.ts';
@@ -36,12 +37,17 @@ export function awaitingStacks(trace: Trace, surroundings: Surroundings): Found 
     .flatMap((root) => branchesOf(root, surroundings))
     .filter(hasOwnCode);
 
+  const currentTurns = nodes.filter((node) => node.currentTurn === node);
+  const awaitedIds = new Set(
+    requests.flatMap(({ branches }) => branches.map(({ stack }) => stack.waits_for?.id)),
+  );
   const served = requests.flatMap(({ id, branches }) =>
-    branches.map((branch) => ({
-      ...intoQueuedJob(branch, background),
-      name: `request ${id}`,
-      request_ids: [id],
-    })),
+    branches.map((branch) => {
+      const { holds = [], ...stack } = intoQueuedJob(branch, background);
+      const turns = currentTurns.filter(({ request }) => request === id).map(lockOfTurn);
+      const unnamed = turns.filter((lock) => awaitedIds.has(lock.id));
+      return { ...stack, name: `request ${id}`, request_ids: [id], holds: [...holds, ...unnamed] };
+    }),
   );
   const culprit = served.length === 0 && !trace.hasGap ? likeliestCulprit(background, trace) : undefined;
   const others = background.map(

@@ -1,3 +1,4 @@
+import { DEFERRED_HELPER, SLEEP_HELPER, TIMEOUT_HELPER, withoutHelper } from './helpers.ts';
 import type { Locator, Place } from './locator.ts';
 import { type Chain, chainsFrom, logicalStack } from './promise-chain.ts';
 import type { PromiseNode } from './promise-graph.ts';
@@ -7,6 +8,8 @@ import { describeWaits, waitsForWorker } from './waits.ts';
 /** A wait younger than this is passing, and a function that has resumed more often is a loop. */
 const STALLED_MS = 250;
 const LOOP_TURNS = 3;
+
+const ABORT_PROMISE = /\bPromise(<.*>)?\(\s*\(_\w*,.*['"]abort['"]/;
 
 export interface Surroundings {
   locator: Locator;
@@ -25,8 +28,12 @@ export function branchesOf(root: PromiseNode, surroundings: Surroundings): Branc
   const branches = chainsFrom(root)
     .filter(({ leaf }) => !leaf.lost)
     .map((chain) => ({ chain, stack: stackOf(chain, surroundings) }));
-  // In a race with a timeout, the work is what matters.
-  return branches.sort((a, b) => Number(isSleep(a)) - Number(isSleep(b)));
+  // In a race with a timeout or a cancellation, the work is what matters.
+  const isLimit = (branch: Branch): boolean => {
+    const [maker] = branch.chain.leaf.frames;
+    return isSleep(branch) || (maker !== undefined && ABORT_PROMISE.test(surroundings.locator.textAt(maker)));
+  };
+  return branches.sort((a, b) => Number(isLimit(a)) - Number(isLimit(b)));
 }
 
 export function isSleep({ stack }: Branch): boolean {
@@ -60,12 +67,14 @@ export function intoQueuedJob({ chain, stack }: Branch, background: Branch[]): T
       const inline = job.file === file && job.line > line && job.line <= statementEnd;
       return inline || argumentNames.includes(job.function);
     });
-  const job = background.find((other) => isStalled(other.chain) && other.stack.places.some(handedIn));
+  // A promise that nothing waits for is no job.
+  const running = background.filter((other) => other.chain.nodes.length > 1 && isStalled(other.chain));
+  const job = running.find((other) => other.stack.places.some(handedIn));
   return job ? { ...job.stack, places: [...job.stack.places, ...stack.places] } : stack;
 }
 
 function stackOf(chain: Chain, { locator, busy, threads }: Surroundings): ThreadStack {
-  const places = logicalStack(chain, locator);
+  const places = [DEFERRED_HELPER, TIMEOUT_HELPER].reduce(withoutHelper, logicalStack(chain, locator));
   const worker = threads.find(({ on_event_loop }) => !on_event_loop);
   if (worker && waitsForWorker(chain, places)) return { ...worker, places: [...worker.places, ...places] };
 
@@ -80,11 +89,11 @@ function stackOf(chain: Chain, { locator, busy, threads }: Surroundings): Thread
   };
 }
 
-/** Nobody looks for a hang inside `sleep`: the loop that calls it is the place. */
+/** A plain function that only makes a timer's promise is a `sleep`, whatever its name. */
 function withoutSleepHelper(places: Place[], { nodes, leaf }: Chain): Place[] {
   const [helper, ...callers] = places;
   if (!helper?.own || !callers.some(({ own }) => own)) return places;
   const awaitedIn = nodes.findLast(({ kind }) => kind === 'await')?.frames[0];
   const isPlainFunction = awaitedIn !== undefined && awaitedIn.name !== leaf.frames[0]?.name;
-  return isPlainFunction || /^(sleep|delay|wait|pause|tick)$/.test(helper.function) ? callers : places;
+  return isPlainFunction ? callers : withoutHelper(places, SLEEP_HELPER);
 }

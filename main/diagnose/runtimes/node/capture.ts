@@ -4,15 +4,19 @@ import { waitForFile } from '../probe-files.ts';
 import type { Capture, ProbeContext } from '../runtime.ts';
 import { awaitingStacks, type Found } from './awaiting-stacks.ts';
 import { Locator, type Place } from './locator.ts';
+import { isProbe, ownPackages } from './ownership.ts';
 import { lastPrintedStack, parseStack } from './printed-stack.ts';
 import { ask, liveProcesses, type ProbedProcess, probedProcesses } from './processes.ts';
 import {
   type ExitReport,
   exitReportSchema,
+  type Frame,
   processReportSchema,
   type StallReport,
   stallReportSchema,
+  type Trace,
 } from './reports.ts';
+import { toPath } from './source-maps.ts';
 import { syncCallStack, type ThreadStack, threadStack } from './thread-stacks.ts';
 
 /** The probe answers in a fraction of this, unless the machine is overloaded. */
@@ -22,7 +26,7 @@ export async function captureStall({ directory }: ProbeContext): Promise<Capture
   const captures = (await liveProcesses(directory)).map(async (probed) => {
     const report = parse(stallReportSchema, await ask(probed, 'capture', 'stall', CAPTURE_TIMEOUT_MS));
     if (!report) return { stacks: [] };
-    const locator = await locatorFor(probed, report.sourceMaps);
+    const locator = await locatorFor(probed, handlerStacks(report), report.sourceMaps);
     return toCapture(probed, locator, explainStall(report, probed, locator));
   });
   return merge(await Promise.all(captures));
@@ -31,11 +35,30 @@ export async function captureStall({ directory }: ProbeContext): Promise<Capture
 export async function captureExit({ directory, stderr }: ProbeContext): Promise<Capture> {
   const captures = (await probedProcesses(directory)).map(async (probed) => {
     const report = parse(exitReportSchema, await waitForFile(probed.file('exit'), 0));
-    if (!report) return { stacks: [] };
-    const locator = await locatorFor(probed, report.sourceMaps);
+    if (!report || onlyPassesOnExit(report, probed)) return { stacks: [] };
+    const stacks = [parseStack(report.stack ?? ''), ...tracedStacks(report.trace)];
+    const locator = await locatorFor(probed, stacks, report.sourceMaps);
     return toCapture(probed, locator, explainExit(report, stderr(), locator));
   });
   return merge(await Promise.all(captures));
+}
+
+/** A launcher ends because its child did. An error before any call may still be a server's, in a set-up step. */
+function onlyPassesOnExit({ cause, sharedStdin }: ExitReport, { serves, armed }: ProbedProcess): boolean {
+  return !serves && sharedStdin && (cause !== 'error' || armed);
+}
+
+function handlerStacks({ syncCall, threads, trace }: StallReport): Frame[][] {
+  const sampled = threads.filter(({ main }) => main).flatMap(({ samples }) => samples);
+  return [parseStack(syncCall?.stack ?? ''), ...sampled, ...tracedStacks(trace)];
+}
+
+/** Where the requests' promises were made, or at start-up all of them. */
+function tracedStacks(trace: Trace | undefined): Frame[][] {
+  const { promises = [], stacks = [], armedAfter } = trace ?? {};
+  return promises
+    .filter(({ request }) => armedAfter === undefined || request !== undefined)
+    .map(({ stack }) => stacks[stack] ?? []);
 }
 
 function explainStall(report: StallReport, { serves }: ProbedProcess, locator: Locator): Found {
@@ -76,10 +99,12 @@ function explainExit({ cause, stack = '', trace }: ExitReport, stderr: string, l
 
 async function locatorFor(
   { file }: ProbedProcess,
+  handlers: Frame[][],
   sourceMaps: Record<string, string> = {},
 ): Promise<Locator> {
   const report = parse(processReportSchema, await waitForFile(file('process'), 0));
-  return new Locator(report?.entry ?? '', sourceMaps);
+  const files = [...new Set(handlers)].map((frames) => frames.map((frame) => toPath(frame.file)));
+  return new Locator(ownPackages(report?.entry ?? '', files), sourceMaps);
 }
 
 function toCapture({ pid }: ProbedProcess, locator: Locator, { stacks, incomplete }: Found): Capture {
@@ -95,7 +120,7 @@ function toCapture({ pid }: ProbedProcess, locator: Locator, { stacks, incomplet
     waits_for: waits_for && inProcess(waits_for),
     holds: holds.map(inProcess),
     frames: places
-      .filter(({ file }) => file && !locator.isProbe(file))
+      .filter(({ file }) => file && !isProbe(file))
       .map((place) => ({ file: place.file, line: place.line, function: place.function, own: place.own }))
       // Recursion, and a callback on the line that passes it, would say the same thing again.
       .filter(

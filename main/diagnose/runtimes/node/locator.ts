@@ -1,6 +1,4 @@
-import { dirname } from 'node:path';
 import type { StackFrame } from '../../../../shared/stacks.ts';
-import { packagePath } from '../../../package-path.ts';
 import { isBundledDependency, isOwnFile } from './ownership.ts';
 import type { Frame, Position } from './reports.ts';
 import { loadSourceMap, type SourceMap, toPath } from './source-maps.ts';
@@ -31,16 +29,15 @@ export interface Place extends StackFrame {
 
 /** Turns the frames of one process into places in the source that its author wrote. */
 export class Locator {
-  readonly #entry: string;
+  readonly #ownPackages: string[];
   readonly #inMemoryMaps: Record<string, string>;
-  readonly #probeFolder = packagePath('resources', 'probes', 'node');
   readonly #maps = new Map<string, SourceMap | undefined>();
   readonly #lines = new Map<string, string[] | undefined>();
   readonly #places = new Map<Frame, Place>();
   readonly #notOnDisk: Record<string, string> = {};
 
-  constructor(entry: string, inMemoryMaps: Record<string, string>) {
-    this.#entry = entry;
+  constructor(ownPackages: string[], inMemoryMaps: Record<string, string>) {
+    this.#ownPackages = ownPackages;
     this.#inMemoryMaps = inMemoryMaps;
   }
 
@@ -64,10 +61,6 @@ export class Locator {
     return own ? statement : statementAt(this.#linesOf(toPath(frame.file)) ?? [], frame);
   }
 
-  isProbe(file: string): boolean {
-    return dirname(file) === this.#probeFolder;
-  }
-
   sourcesNotOnDisk(): Record<string, string> {
     return this.#notOnDisk;
   }
@@ -88,14 +81,13 @@ export class Locator {
       own: false,
       ...textAt([], frame),
     };
-    if (this.isProbe(file) || !isOwnFile(file, this.#entry) || COMPILER_HELPER.test(frame.name))
-      return foreign;
+    if (!isOwnFile(file, this.#ownPackages) || COMPILER_HELPER.test(frame.name)) return foreign;
 
     const map = cached(this.#maps, file, () => loadSourceMap(file, this.#inMemoryMaps[file]));
     const original = map?.(frame);
     // What a map leaves out was added by the compiler.
     if (map && !original) return foreign;
-    if (original && !isOwnFile(original.file, this.#entry)) {
+    if (original && !isOwnFile(original.file, this.#ownPackages)) {
       return { ...foreign, file: original.file, line: original.line };
     }
     const originalLines = original && this.#linesOf(original.file, original.content);

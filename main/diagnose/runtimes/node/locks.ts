@@ -1,7 +1,8 @@
 import type { Wait } from '../../../../shared/stacks.ts';
 import type { Place } from './locator.ts';
+import type { PromiseNode } from './promise-graph.ts';
 
-// JavaScript has no locks of its own, so only its author's words tell one from any other promise.
+// JavaScript has no locks of its own, so mostly its author's words tell one from any other promise.
 
 const LOCK_METHOD =
   /((?:[\w$#]+\.)*[\w$#]+)\.(acquire|lock|runExclusive|withLock|withPermit|run|use|take|wait)\((\w+[,)])?/;
@@ -12,6 +13,8 @@ const RELEASE = /(release|unlock)\w*\(/i;
 
 interface LockCall {
   lock: Wait;
+  /** The method or function that is called. */
+  callee: string;
   /** It returns with the lock held, where other calls run a function under it. */
   keeps: boolean;
 }
@@ -20,10 +23,11 @@ interface LockCall {
 export function locksOf(places: Place[]): { awaited: Wait | undefined; holds: Wait[] } {
   const own = places.filter((place) => place.own);
   const callAt = ({ code }: Place): LockCall | undefined => lockCallIn(code.at(-1) ?? '');
-  const implementsLock = (place: Place): boolean =>
-    LOCK_WORD.test(wordsOf(place.function)) && !place.function.endsWith(' handler');
+  const implementsLock = (place: Place, caller: Place | undefined): boolean =>
+    (LOCK_WORD.test(wordsOf(place.function)) && !place.function.endsWith(' handler')) ||
+    (caller && callAt(caller))?.callee === place.function;
 
-  const caller = own.findIndex((place) => callAt(place) || !implementsLock(place));
+  const caller = own.findIndex((place, index) => callAt(place) || !implementsLock(place, own[index + 1]));
   const callerPlace = own[caller];
   const named = callerPlace && callAt(callerPlace)?.lock;
   const holds = own.flatMap((place, index) => {
@@ -31,6 +35,11 @@ export function locksOf(places: Place[]): { awaited: Wait | undefined; holds: Wa
     return [...stillHeld(place.code.slice(0, -1)), ...(around && !around.keeps ? [around.lock] : [])];
   });
   return { awaited: named ?? (caller > 0 ? { kind: 'lock' } : undefined), holds };
+}
+
+/** The lock that a turn in a chain of promises has, whatever it is called. */
+export function lockOfTurn({ id }: PromiseNode): Wait {
+  return { kind: 'lock', id: `turn ${id}` };
 }
 
 function stillHeld(lines: string[]): Wait[] {
@@ -54,7 +63,7 @@ function lockCallIn(line: string): LockCall | undefined {
   const argument = methodKey ?? helperKey ?? '';
   // In `locks.acquire(from)` and `withLock(from, job)` the argument picks the lock.
   const key = keeps || argument.endsWith(',') ? argument.slice(0, -1) : '';
-  return { lock: { kind, name, id: `${name}(${key})` }, keeps };
+  return { lock: { kind, name, id: `${name}(${key})` }, callee: method ?? name, keeps };
 }
 
 function wordsOf(identifiers: string): string {

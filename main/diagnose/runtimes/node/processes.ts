@@ -1,11 +1,14 @@
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isAlive } from '../../../is-alive.ts';
 import { waitForFile } from '../probe-files.ts';
 
 export interface ProbedProcess {
   pid: number;
   /** It has parsed a JSON-RPC request. */
   serves: boolean;
+  /** It was running when the calls began. */
+  armed: boolean;
   file(name: string): string;
 }
 
@@ -15,7 +18,8 @@ export async function probedProcesses(directory: string): Promise<ProbedProcess[
   const all = [...names].flatMap((name) => {
     const pid = Number(/^node-(\d+)\.process$/.exec(name)?.[1]);
     const file = (suffix: string): string => join(directory, `node-${pid}.${suffix}`);
-    return pid ? [{ pid, serves: names.has(`node-${pid}.serves`), file }] : [];
+    const has = (suffix: string): boolean => names.has(`node-${pid}.${suffix}`);
+    return pid ? [{ pid, serves: has('serves'), armed: has('armed'), file }] : [];
   });
   const servers = all.filter(({ serves }) => serves);
   return servers.length > 0 ? servers : all;
@@ -35,13 +39,4 @@ export async function ask(
   await rm(file(answer), { force: true });
   await writeFile(file(request), '');
   return waitForFile(file(answer), timeoutMs);
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    // Signal 0 sends nothing, on Windows too.
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }

@@ -48,11 +48,17 @@ export function logicalStack({ nodes, leaf }: Chain, locator: Locator): Place[] 
     if (!top) return;
     const outer = frames.at(-1);
     const previous = nodes[index - 1];
+    const handedIn = makerAmongCallers(node, nodes.slice(0, index), frames);
     if (node.kind === 'await' && previous?.kind === 'async-call' && !previous.ran) {
       frames.splice(-1, 1, top);
     } else if (!outer || !anchor) {
       const dispatch = node.frames.findIndex(isDispatch);
       frames.push(...node.frames.slice(0, dispatch < 0 ? undefined : dispatch + 1).reverse());
+    } else if (handedIn >= 0) {
+      const joint = node.frames.findIndex(
+        (frame) => frames[handedIn] && sameFunction(frame, frames[handedIn]),
+      );
+      frames.splice(handedIn, frames.length, ...node.frames.slice(0, joint + 1).reverse());
     } else {
       const skip = node.kind === 'async-call' || node.kind === 'await' ? 1 : 0;
       const joint = node.frames.findIndex((frame, depth) => depth >= skip && sameFunction(frame, outer));
@@ -87,6 +93,24 @@ export function logicalStack({ nodes, leaf }: Chain, locator: Locator): Place[] 
   return places.some(({ own }) => own)
     ? places
     : [...leaf.frames.map((frame) => locator.locate(frame)), ...places];
+}
+
+/** The index of the frame that made a promise and handed it to the innermost one, as to a timeout helper, or -1. */
+function makerAmongCallers(node: PromiseNode, waiters: PromiseNode[], frames: Frame[]): number {
+  const index = frames.findLastIndex((frame) => node.frames.some((other) => sameFunction(frame, other)));
+  const maker = frames[index];
+  if (!maker || index === frames.length - 1) return -1;
+  const isArgument =
+    waiters.at(-1)?.kind === 'await' &&
+    waiters.at(-2)?.run === node.run &&
+    node.frames.some((frame) => sameFunction(frame, maker) && frame.line === maker.line);
+  return isArgument || endsInWrapper(waiters) ? index : -1;
+}
+
+/** Whether the next promise is an input of a combinator, or of a `new Promise` that passes its result on. */
+function endsInWrapper(waiters: PromiseNode[]): boolean {
+  const wrapper = waiters.findLast(({ kind, ran }) => kind !== 'then' || ran)?.kind;
+  return waiters.at(-1)?.kind === 'then' && (wrapper === 'combinator' || wrapper === 'constructed');
 }
 
 /** Whether the waiting code made this promise in order to wait for it, rather than finding it somewhere. */

@@ -11,6 +11,8 @@ export type PromiseNode = Trace['promises'][number] & {
   waiters: PromiseNode[];
   /** What it waits for was made while the trace was off. */
   lost: boolean;
+  /** For a turn in a lock that is a chain of promises: the turn that has the lock. */
+  currentTurn?: PromiseNode;
 };
 
 const KIND_BY_BUILTIN: Record<string, Kind> = {
@@ -51,6 +53,7 @@ export function buildGraph(trace: Trace): PromiseNode[] {
     else node.lost = true;
   }
   linkByStack(nodes, siteOf);
+  markTurns(nodes);
   if (trace.hasGap) bridgeGap(nodes);
   return nodes;
 }
@@ -124,6 +127,21 @@ function linkByStack(nodes: PromiseNode[], siteOf: (index: number) => Site): voi
     } else if (node.kind !== 'other') {
       remember(keys[0] ?? '', node);
     }
+  }
+}
+
+/** In such a lock, each caller makes a promise for the next, and then waits for the last one made on that line. */
+function markTurns(nodes: PromiseNode[]): void {
+  let made: PromiseNode | undefined;
+  for (const node of nodes) {
+    if (node.kind === 'constructed') made = node;
+    const [previous] = node.waitsFor;
+    if (!node.derived || !previous || made?.run !== node.run || previous.id >= made.id) continue;
+    const [here, there] = [made.frames[0], previous.frames[0]];
+    const waitsThere = node.frames.slice(0, 2).some((frame) => here && sameFunction(frame, here));
+    if (!here || !there || !waitsThere || !samePosition(here, there)) continue;
+    previous.currentTurn ??= previous;
+    made.currentTurn = previous.currentTurn;
   }
 }
 

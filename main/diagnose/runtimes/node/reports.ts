@@ -45,7 +45,7 @@ const traceSchema = z.object({
 });
 
 const syncCallSchema = z.object({
-  kind: z.enum(['child-process', 'io']),
+  kind: z.enum(['child-process', 'io', 'computation']),
   name: z.string(),
   sharesStdin: z.boolean().optional(),
   stack: z.string(),
@@ -72,6 +72,8 @@ export const stallReportSchema = z.object({
 export const exitReportSchema = z.object({
   cause: z.enum(['error', 'exit-call', 'empty-loop']),
   stack: z.string().optional(),
+  /** A child has had its stdin. */
+  sharedStdin: z.boolean(),
   trace: traceSchema.optional(),
   sourceMaps: sourceMapsSchema.optional(),
 });

@@ -30,6 +30,7 @@ export function statementAt(lines: string[], { line, column }: Position): string
   if (first.length > MAX_LINE_LENGTH) return first.slice(column - 1, column + MAX_LINE_LENGTH / 4);
   return [first, ...blockUnder(lines, line).slice(0, MAX_STATEMENT_LINES)]
     .map((text) => text.trim())
+    .filter((text) => !text.startsWith('//'))
     .join(' ');
 }
 
@@ -84,6 +85,14 @@ export function loopHead(lines: string[], line: number, start: number): number {
     .filter((head) => /^(while|for|do)\b/.test(head.text) && statementEnd(lines, head.line) >= line);
   const open = heads.findLast(({ text }) => /^(while|do|for \([^;]*;\s*;)/.test(text));
   return (open ?? heads.at(-1))?.line ?? line;
+}
+
+/** How many arguments a statement passes to a function. */
+export function argumentCount(statement: string, callee: string): number {
+  let rest = statement.split(`${callee}(`)[1] ?? '';
+  const nested = /\([^()]*\)/;
+  while (nested.test(rest)) rest = rest.replace(nested, '');
+  return (rest.split(')')[0] ?? '').split(',').filter((argument) => argument.trim()).length;
 }
 
 function blockUnder(lines: string[], line: number): string[] {

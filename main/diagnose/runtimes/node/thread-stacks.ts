@@ -1,8 +1,10 @@
 import type { Stack } from '../../../../shared/stacks.ts';
+import { SLEEP_HELPER, withoutHelper } from './helpers.ts';
 import type { Locator, Place } from './locator.ts';
 import { parseStack } from './printed-stack.ts';
 import { sameFunction } from './promise-graph.ts';
 import type { Frame, SyncCall, Thread } from './reports.ts';
+import { argumentCount } from './source-text.ts';
 
 const REGEXP_METHOD = /^(test|exec|\[Symbol\.\w+\]|match|matchAll|next|replace|replaceAll|search|split)$/;
 
@@ -14,7 +16,8 @@ export type ThreadStack = Pick<Stack, 'name' | 'activity'> &
 
 export function syncCallStack({ kind, name, stack }: SyncCall, locator: Locator): ThreadStack {
   const places = parseStack(stack).map((frame) => locator.locate(frame));
-  return { name: 'main', activity: 'blocked', on_event_loop: true, places, waits_for: { kind, name } };
+  const waits_for = kind === 'computation' ? undefined : { kind, name };
+  return { name: 'main', activity: 'blocked', on_event_loop: true, places, waits_for };
 }
 
 /** Where a thread stays: the deepest function that all of its samples share. */
@@ -35,11 +38,26 @@ export function threadStack({ name, main, samples }: Thread, locator: Locator): 
   const shareIn = (builtin: RegExp): number =>
     samples.filter(([top]) => top?.file === '' && builtin.test(top.name)).length / samples.length;
   if (shareIn(/^wait$/) > 1 / 3) {
-    const waits_for = { kind: 'lock', name: 'Atomics.wait' } as const;
-    return { name, on_event_loop: main, activity: 'blocked', places, waits_for };
+    const waiting = samples.find(([top]) => top?.name === 'wait' && top.file === '') ?? [];
+    return {
+      name,
+      on_event_loop: main,
+      activity: 'blocked',
+      ...atomicWait(waiting.filter(isScript), locator),
+    };
   }
   if (frames[0] && shareIn(REGEXP_METHOD) < 1) places[0] = locator.locateLoop(frames[0]);
   return { name, on_event_loop: main, activity: 'spinning', places };
+}
+
+/** With a timeout, `Atomics.wait` is how a thread sleeps, and the caller of a `sleep` helper is the place. */
+function atomicWait(frames: Frame[], locator: Locator): Pick<ThreadStack, 'places' | 'waits_for'> {
+  const places = frames.map((frame) => locator.locate(frame));
+  const sleeps = frames[0] && argumentCount(locator.textAt(frames[0]), 'wait') > 3;
+  return {
+    places: sleeps ? withoutHelper(places, SLEEP_HELPER) : places,
+    waits_for: { kind: sleeps ? 'sleep' : 'lock', name: 'Atomics.wait' },
+  };
 }
 
 /** The frames common to all samples, counted from the outermost, each at the line seen most often. */

@@ -1,6 +1,6 @@
 import type { Stack, Wait } from '../../../../shared/stacks.ts';
 import type { Locator, Place } from './locator.ts';
-import { locksOf } from './locks.ts';
+import { lockOfTurn, locksOf } from './locks.ts';
 import type { Chain } from './promise-chain.ts';
 
 const TIMER_PROMISE = /\bPromise(<.*>)?\(\s*\(?[\w\s,]*\)?\s*=>\s*\{?\s*([\w ]+= )?set(Timeout|Immediate)\(/;
@@ -18,7 +18,9 @@ export function describeWaits(
   places: Place[],
   locator: Locator,
 ): Pick<Stack, 'waits_for' | 'holds'> {
-  const { awaited, holds } = locksOf(places);
+  const { awaited: named, holds } = locksOf(places);
+  const { currentTurn } = chain.leaf;
+  const awaited = currentTurn && !named?.id ? lockOfTurn(currentTurn) : named;
   const outside = chain.inCycle ? undefined : outsideWait(chain, places, locator);
   const name = AWAITED_NAME.exec(places.find(({ own }) => own)?.statement ?? '')?.[1];
   // A lock may be made of timers or events, but not of the network.
