@@ -71,6 +71,15 @@ describe.concurrent('launchers', () => {
     expect(finding.location).toEqual(inLibraryCaller(join(modules, 'orders', 'server.mjs')));
   });
 
+  test('an installed server whose command and code are separate packages', async () => {
+    const { modules, server } = project();
+    const command = join(modules, '@orders', 'cli', 'index.mjs');
+    const code = join(modules, '@orders', 'core', 'server.mjs');
+    write(command, "import '../core/server.mjs';");
+    cpSync(server, code);
+    expect((await onlyError([node, command], [])).location).toEqual(inLibraryCaller(code));
+  });
+
   test.skipIf(process.platform === 'win32')('a shell, and a wrapper that waits for the server', async () => {
     const { root, server } = project();
     const wrapper =
@@ -91,8 +100,9 @@ describe.concurrent('compiled code', () => {
 
   test.each(faults)('tsx: %s', async (tool, text, name) => {
     expect((await onlyError(tsx, ['--tool', tool])).location).toEqual(placeIn(typed, text, name));
-    await expectSound(tsx, ['--tool', tool]);
   });
+
+  test('tsx: the sound twins pass', () => expectSound(tsx, ['--tool', 'every-tool']));
 
   test.runIf(process.features.typescript)('types that Node strips', async () => {
     const finding = await onlyError([node, typed], ['--tool', 'reserve']);

@@ -15,6 +15,9 @@ describe.concurrent('a Node server that hangs at start-up', () => {
     const command = [process.execPath, file, fault];
     const finding = await onlyError(command, ['--startup-timeout', '8s']);
     expect(finding).toMatchObject({ kind, location: placeIn(file, text, name) });
-    await expectSound(command, []);
   });
+
+  test.each(['top-level-await', 'in-main'])('the sound twin of %s passes', (style) =>
+    expectSound([process.execPath, file, style], []),
+  );
 });

@@ -1,15 +1,19 @@
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { describe, expect, test } from 'vitest';
 import { IMPATIENT, probe } from '../support/cli.ts';
 import { scratchFolder, serverFile } from '../support/files.ts';
 import { expectSound, onlyError, placeIn } from '../support/node-places.ts';
+import { freePort, urlAt } from '../support/servers.ts';
 
 const fixture = (name: string) => {
   const file = serverFile('node', name);
   return { file, command: [process.execPath, file] };
 };
+
+test.concurrent.each(['promises.mjs', 'locks.mjs', 'threads.mjs', 'exits.mjs'])(
+  'the sound twins in %s pass',
+  (name) => expectSound(fixture(name).command, ['--tool', 'every-tool']),
+);
 
 describe.concurrent('a promise that never settles', () => {
   const { file, command } = fixture('promises.mjs');
@@ -32,7 +36,6 @@ describe.concurrent('a promise that never settles', () => {
     const finding = await onlyError(command, ['--tool', tool]);
     expect(finding).toMatchObject({ kind: 'handler-stuck', location: placeIn(file, text, name) });
     expect(finding.evidence.stacks[0]).toMatchObject({ waits_for: wait, in_cycle: false });
-    await expectSound(command, ['--tool', tool]);
   });
 
   test.each([
@@ -42,35 +45,51 @@ describe.concurrent('a promise that never settles', () => {
     const finding = await onlyError(command, ['--tool', tool]);
     expect(finding).toMatchObject({ kind: 'handler-stuck', location: placeIn(file, text, name) });
     expect(finding.evidence.stacks[0].in_cycle).toBe(true);
-    await expectSound(command, ['--tool', tool]);
+  });
+
+  test('behind a timeout helper', async () => {
+    const { file, command } = fixture('timeouts.mjs');
+    const { result } = await probe(command, IMPATIENT);
+    expect(result.findings.map(({ location }) => location)).toEqual([
+      placeIn(file, 'await inTime(', 'raced'),
+      placeIn(file, 'await guarded(', 'wrapped'),
+      placeIn(file, 'const rows', 'madeEarlier'),
+      placeIn(file, '(warmedUp)', 'shared'),
+      placeIn(file, 'await logged(', 'passedOn'),
+    ]);
+    await expectSound(command, []);
   });
 
   test('after more promises than the first run traces', async () => {
     const flags = ['--tool', 'late', '--concurrent', '1'];
     const finding = await onlyError(command, [...flags, '--hang-threshold', '2s']);
     expect(finding.location).toEqual(placeIn(file, '(flushed)', 'late handler'));
-    await expectSound(command, flags);
   });
 });
 
 describe.concurrent('locks and queues', () => {
   const { file, command } = fixture('locks.mjs');
 
-  test.each(['stuck-holder', 'queued-job', 'async-context'])(
+  test.each(['stuck-holder', 'stuck-turn', 'queued-job', 'async-context'])(
     '%s leads every call to one place',
     async (tool) => {
       const finding = await onlyError(command, ['--tool', tool]);
       expect(finding.location).toEqual(placeIn(file, '(uploaded)', 'upload'));
       expect(finding.evidence.calls).toEqual([1, 2, 3, 4, 5]);
-      await expectSound(command, ['--tool', tool]);
     },
   );
+
+  test('a chain of promises that is entered twice', async () => {
+    const finding = await onlyError(command, ['--tool', 'entered-twice']);
+    expect(finding.location).toEqual(placeIn(file, 'await earlier', 'next'));
+    expect(finding.evidence.calls).toEqual([1, 2, 3, 4, 5]);
+    expect(finding.hint).toContain('already holds this lock');
+  });
 
   test('two locks taken in opposite order', async () => {
     const finding = await onlyError(command, ['--tool', 'opposite-order']);
     expect(finding.location).toEqual(placeIn(file, 'if (this.#locked)', 'acquire'));
     expect(finding.hint).toContain('opposite order');
-    await expectSound(command, ['--tool', 'opposite-order']);
   });
 });
 
@@ -81,13 +100,15 @@ describe.concurrent('a stuck thread', () => {
     ['loop', 'busy-loop', 'while (block', 'findBlock'],
     ['regex', 'busy-loop', '.test(text)', 'isSlug'],
     ['microtasks', 'busy-loop', 'await yieldTurn()', 'microtasks handler'],
-    ['immediates', 'busy-loop', 'setImmediate(resume)', 'immediates handler'],
-    ['sync-child', 'event-loop-blocked', 'execFileSync(', 'runLinter'],
-    ['atomics', 'event-loop-blocked', 'Atomics.wait(', 'atomics handler'],
-  ])('%s', async (tool, kind, text, name) => {
+    ['immediates', 'busy-loop', 'setImmediate(resume)', 'immediates handler', 'sleep'],
+    ['sync-child', 'event-loop-blocked', 'execFileSync(', 'runLinter', 'child-process'],
+    ['atomics', 'event-loop-blocked', 'Atomics.wait(flag', 'atomics handler', 'lock'],
+    ['sync-sleep', 'event-loop-blocked', 'sleepSync(sound', 'sync-sleep handler', 'sleep'],
+    ['native', 'event-loop-blocked', 'pbkdf2Sync(', 'native handler'],
+  ])('%s', async (tool, kind, text, name, wait = undefined) => {
     const finding = await onlyError(command, ['--tool', tool]);
     expect(finding).toMatchObject({ kind, location: placeIn(file, text, name) });
-    await expectSound(command, ['--tool', tool]);
+    expect(finding.evidence.stacks[0].waits_for?.kind).toBe(wait);
   });
 
   test('a worker thread', async () => {
@@ -95,7 +116,6 @@ describe.concurrent('a stuck thread', () => {
     const location = placeIn(serverFile('node', 'worker.mjs'), 'while (', 'search');
     const finding = await onlyError(command, [...flags, '--grace-period', '3s']);
     expect(finding).toMatchObject({ kind: 'busy-loop', location });
-    await expectSound(command, flags);
   });
 
   test.skipIf(process.platform === 'win32')('a synchronous read of a named pipe', async () => {
@@ -106,7 +126,6 @@ describe.concurrent('a stuck thread', () => {
       kind: 'event-loop-blocked',
       location,
     });
-    await expectSound(command, ['--tool', 'fifo']);
   });
 });
 
@@ -120,8 +139,16 @@ describe.concurrent('a server that ends', () => {
   ])('%s', async (tool, text, name) => {
     const finding = await onlyError(command, ['--tool', tool]);
     expect(finding).toMatchObject({ kind: 'crashed', location: placeIn(file, text, name) });
-    await expectSound(command, ['--tool', tool]);
   });
+
+  const behindShim = (style: string) => [...fixture('shim.cjs').command, style, ...command];
+
+  test.each(['spawnSync', 'execFileSync', 'pipe'])('is not blamed on a shim that uses %s', async (style) => {
+    const finding = await onlyError(behindShim(style), ['--tool', 'exit', '--grace-period', '30s']);
+    expect([finding.kind, finding.location]).toEqual(['crashed', undefined]);
+  });
+
+  test('a sound server passes behind a shim', () => expectSound(behindShim('pipe'), ['--tool', 'exit']));
 });
 
 describe.concurrent('other SDKs and transports', () => {
@@ -143,11 +170,8 @@ describe.concurrent('other SDKs and transports', () => {
 
   test('Streamable HTTP', async () => {
     const { file, command } = fixture('http.mjs');
-    const listener = createServer().listen(0, '127.0.0.1');
-    await once(listener, 'listening');
-    const { port } = listener.address();
-    await once(listener.close(), 'close');
-    const flags = ['--url', `http://127.0.0.1:${port}/mcp`];
+    const port = await freePort();
+    const flags = ['--url', urlAt(port)];
     expect((await onlyError([...command, `${port}`], flags)).location).toEqual(
       placeIn(file, '(answered)', 'query'),
     );

@@ -1,11 +1,10 @@
-import { once } from 'node:events';
 import { copyFileSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { IMPATIENT, PATIENT, probe } from '../support/cli.ts';
 import { lineOf, projectRoot, scratchFolder, serverFile } from '../support/files.ts';
 import { describeWith } from '../support/requirements.ts';
+import { freePort, urlAt } from '../support/servers.ts';
 
 const fixture = (name: string) => serverFile('python', name);
 
@@ -29,14 +28,6 @@ async function expectPass(command: string[], flags: string[], options?: Paramete
   expect(result).toMatchObject({ passed: true, findings: [], throughput: { successful_requests: 3 } });
 }
 
-async function freePort() {
-  const listener = createServer().listen(0, '127.0.0.1');
-  await once(listener, 'listening');
-  const { port } = listener.address() as AddressInfo;
-  await once(listener.close(), 'close');
-  return port;
-}
-
 const wants = (kind: string, name?: string) => ({ waits_for: name ? { kind, name } : { kind } });
 const holding = (name: string) => ({ holds: expect.arrayContaining([expect.objectContaining({ name })]) });
 
@@ -48,6 +39,7 @@ const HANGS = {
     ['own_thread', 'handler-stuck', 'collect', wants('queue', 'inbox')],
     ['lazy_import', 'handler-stuck', '<module>', holding('import plugin'), 'plugin.py'],
     ['spin_in_thread', 'busy-loop', 'count_down', { on_event_loop: false }],
+    ['spin_in_process', 'busy-loop', 'halve', { on_event_loop: false }],
     ['poll_in_thread', 'handler-stuck', 'poll', wants('sleep')],
   ],
   'loop.py': [
@@ -78,14 +70,15 @@ const HANGS = {
 describeWith('Python with mcp', 'a server on the Python SDK', (python) => {
   for (const [name, hangs] of Object.entries(HANGS)) {
     for (const [tool, kind, stuckIn, stack, stuckFile = name] of hangs) {
-      test.concurrent(`${name}: ${tool} is ${kind} in ${stuckIn}, and its twin passes`, async () => {
+      test.concurrent(`${name}: ${tool} is ${kind} in ${stuckIn}`, async () => {
         const command = [python, fixture(name)];
         const finding = await onlyFinding(command, calling(tool));
         expect(finding).toMatchObject({ kind, location: place(fixture(stuckFile), tool, stuckIn) });
         expect(finding.evidence.stacks[0]).toMatchObject(stack);
-        await expectPass(command, calling(`${tool}_fixed`));
       });
     }
+    test.concurrent(`${name}: the sound twins pass`, () =>
+      expectPass([python, fixture(name)], calling('every_twin')));
   }
 
   test.concurrent.each(['hard_exit', 'abort', 'soft_exit'])('%s in a tool is a crash there', async (tool) => {
@@ -111,7 +104,7 @@ describeWith('Python with mcp', 'a server on the Python SDK', (python) => {
 
   test.concurrent('a hang behind Streamable HTTP is placed', async () => {
     const port = await freePort();
-    const flags = [...calling('nested_tasks'), '--url', `http://127.0.0.1:${port}/mcp`];
+    const flags = [...calling('nested_tasks'), '--url', urlAt(port)];
     expect(await onlyFinding([python, fixture('tasks.py'), `${port}`], flags)).toMatchObject({
       kind: 'handler-stuck',
       location: place(fixture('tasks.py'), 'nested_tasks', 'rows'),

@@ -79,6 +79,36 @@ server.registerTool('queued-job', {}, async () => {
   return done;
 });
 
+class Turns {
+  #tail = Promise.resolve();
+
+  async next(job) {
+    const earlier = this.#tail;
+    let pass;
+    this.#tail = new Promise((resolve) => {
+      pass = resolve;
+    });
+    await earlier;
+    try {
+      return await job();
+    } finally {
+      pass();
+    }
+  }
+}
+const writes = new Turns();
+const journal = new Turns();
+server.registerTool('stuck-turn', {}, async () => {
+  await writes.next(upload);
+  return done;
+});
+server.registerTool('entered-twice', {}, async () => {
+  await writes.next(async () => {
+    await (sound ? journal : writes).next(() => 'logged');
+  });
+  return done;
+});
+
 const context = new AsyncLocalStorage();
 server.registerTool('async-context', {}, async () => {
   await context.run({}, upload);

@@ -30,8 +30,8 @@ if (fault === 'in-main') {
   main();
   heartbeat();
 } else {
-  if (fault === 'spin') warmCache();
-  if (fault === 'sync-child') migrate();
+  if (fault === 'spin' || sound) warmCache();
+  if (fault === 'sync-child' || sound) migrate();
   if (fault !== 'empty-loop') heartbeat();
   await main();
 }

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { pbkdf2Sync } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
@@ -58,6 +59,19 @@ server.registerTool('sync-child', {}, async () => {
 server.registerTool('atomics', {}, async () => {
   const flag = new Int32Array(new SharedArrayBuffer(4));
   Atomics.wait(flag, 0, sound ? 1 : 0);
+  return done;
+});
+
+function sleepSync(ms) {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
+server.registerTool('sync-sleep', {}, async () => {
+  sleepSync(sound ? 1 : 600_000);
+  return done;
+});
+
+server.registerTool('native', {}, async () => {
+  pbkdf2Sync('password', 'salt', sound ? 1 : 2e9, 64, 'sha512');
   return done;
 });
 

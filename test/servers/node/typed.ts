@@ -30,4 +30,5 @@ const server = new McpServer({ name: 'fixture', version: '1.0.0' });
 server.registerTool('reserve', {}, async () => await reserveSeat());
 server.registerTool('count', {}, countSeats);
 server.registerTool('print', {}, printTicket);
+server.registerTool('every-tool', {}, () => reserveSeat().then(countSeats).then(printTicket));
 server.connect(new StdioServerTransport());

@@ -11,8 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import decoys
 from mcp.server.fastmcp import FastMCP
+from twins import add_every_twin
 
 mcp = FastMCP("loop", lifespan=decoys.lifespan, log_level="WARNING")
+add_every_twin(mcp)
 
 
 @mcp.tool()

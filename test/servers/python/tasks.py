@@ -10,8 +10,10 @@ from contextlib import asynccontextmanager
 import anyio
 import decoys
 from mcp.server.fastmcp import FastMCP
+from twins import add_every_twin
 
 mcp = FastMCP("tasks", lifespan=decoys.lifespan, log_level="WARNING")
+add_every_twin(mcp)
 
 
 async def when_set(ready):

@@ -5,14 +5,16 @@ import importlib
 import queue
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 
 import anyio
 import decoys
 from mcp.server.fastmcp import FastMCP
+from twins import add_every_twin
 
 mcp = FastMCP("threads", lifespan=decoys.lifespan, log_level="WARNING")
+add_every_twin(mcp)
 
 
 class Catalog:
@@ -156,6 +158,25 @@ async def spin_in_thread_fixed() -> str:
     return await asyncio.to_thread(count_down, 8)
 
 
+processes = ProcessPoolExecutor(1)
+
+
+def halve(number):
+    while number != 0:  # stuck: spin_in_process
+        number -= 2
+    return "halved"
+
+
+@mcp.tool()
+async def spin_in_process() -> str:
+    return await asyncio.get_running_loop().run_in_executor(processes, halve, 7)
+
+
+@mcp.tool()
+async def spin_in_process_fixed() -> str:
+    return await asyncio.get_running_loop().run_in_executor(processes, halve, 8)
+
+
 def poll(states):
     while next(states, "pending") != "done":
         time.sleep(0.01)  # stuck: poll_in_thread
@@ -173,4 +194,6 @@ async def poll_in_thread_fixed() -> str:
 
 
 if __name__ == "__main__":
+    # A worker that is forked while a thread reads stdin can deadlock as it starts.
+    processes.submit(int).result()
     mcp.run()
