@@ -7,6 +7,7 @@ const MAX_STATEMENT_LINES = 12;
 /** A longer line is minified. */
 export const MAX_LINE_LENGTH = 400;
 
+export const LOOP_HEAD = /^(while|for|do)\b/;
 const DECLARED_NAME =
   /^(?:(?:export|default|public|private|protected|static|async|function)\b[\s*]*)*(#?[\w$]+)\s*[(<]/;
 const ASSIGNED_NAME = /(#?[\w$]+)\s*(?::[^=]+)?=\s*$/;
@@ -82,7 +83,7 @@ export function loopHead(lines: string[], line: number, start: number): number {
   const heads = lines
     .slice(start - 1, line)
     .map((text, index) => ({ text: text.trim(), line: start + index }))
-    .filter((head) => /^(while|for|do)\b/.test(head.text) && statementEnd(lines, head.line) >= line);
+    .filter((head) => LOOP_HEAD.test(head.text) && statementEnd(lines, head.line) >= line);
   const open = heads.findLast(({ text }) => /^(while|do|for \([^;]*;\s*;)/.test(text));
   return (open ?? heads.at(-1))?.line ?? line;
 }

@@ -4,7 +4,7 @@ import type { Locator, Place } from './locator.ts';
 import { parseStack } from './printed-stack.ts';
 import { sameFunction } from './promise-graph.ts';
 import type { Frame, SyncCall, Thread } from './reports.ts';
-import { argumentCount } from './source-text.ts';
+import { argumentCount, LOOP_HEAD } from './source-text.ts';
 
 const REGEXP_METHOD = /^(test|exec|\[Symbol\.\w+\]|match|matchAll|next|replace|replaceAll|search|split)$/;
 
@@ -32,9 +32,9 @@ export function threadStack({ name, main, samples }: Thread, locator: Locator): 
   const telling = inOwnCode.length > 0 ? inOwnCode : running;
 
   const shared = sharedFrames(telling);
-  // Callbacks that schedule one another share no own frame.
-  const frames = shared.some((frame) => locator.locate(frame).own) ? shared : (telling[0] ?? []);
-  const places = frames.map((frame) => locator.locate(frame));
+  // Callbacks that schedule one another share no own frame, and some of them show no callers.
+  const fullest = telling.reduce((best, frames) => (frames.length > best.length ? frames : best));
+  const frames = shared.some((frame) => locator.locate(frame).own) ? shared : fullest;
   const shareIn = (builtin: RegExp): number =>
     samples.filter(([top]) => top?.file === '' && builtin.test(top.name)).length / samples.length;
   if (shareIn(/^wait$/) > 1 / 3) {
@@ -46,8 +46,18 @@ export function threadStack({ name, main, samples }: Thread, locator: Locator): 
       ...atomicWait(waiting.filter(isScript), locator),
     };
   }
-  if (frames[0] && shareIn(REGEXP_METHOD) < 1) places[0] = locator.locateLoop(frames[0]);
+  const places =
+    shareIn(REGEXP_METHOD) < 1 ? fromLoop(frames, locator) : frames.map((frame) => locator.locate(frame));
   return { name, on_event_loop: main, activity: 'spinning', places };
+}
+
+/** A stack that begins at its loop's head. A function with no loop that is caught at an `await` only passes. */
+function fromLoop(frames: Frame[], locator: Locator): Place[] {
+  const isInLoop = (frame: Frame): boolean => LOOP_HEAD.test(locator.locateLoop(frame).statement);
+  const passes = frames[0] && /\bawait\b/.test(locator.locate(frames[0]).code.at(-1) ?? '');
+  return frames
+    .slice(passes ? Math.max(frames.findIndex(isInLoop), 0) : 0)
+    .map((frame, depth) => (depth === 0 ? locator.locateLoop(frame) : locator.locate(frame)));
 }
 
 /** With a timeout, `Atomics.wait` is how a thread sleeps, and the caller of a `sleep` helper is the place. */
