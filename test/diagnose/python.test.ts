@@ -68,6 +68,15 @@ const HANGS = {
 };
 
 describeWith('Python with mcp', 'a server on the Python SDK', (python) => {
+  // These only wait, so they go first and the rest run meanwhile.
+  test.concurrent.each([
+    ['import', 'wait_for_licence'],
+    ['lifespan', 'connect'],
+  ])('a start-up hang in %s is placed', async (stage, stuckIn) => {
+    const finding = await onlyFinding([python, fixture('startup.py'), stage], ['--startup-timeout', '15s']);
+    expect(finding.location).toEqual(place(fixture('startup.py'), stage, stuckIn));
+  });
+
   for (const [name, hangs] of Object.entries(HANGS)) {
     for (const [tool, kind, stuckIn, stack, stuckFile = name] of hangs) {
       test.concurrent(`${name}: ${tool} is ${kind} in ${stuckIn}`, async () => {
@@ -109,14 +118,6 @@ describeWith('Python with mcp', 'a server on the Python SDK', (python) => {
       kind: 'handler-stuck',
       location: place(fixture('tasks.py'), 'nested_tasks', 'rows'),
     });
-  });
-
-  test.concurrent.each([
-    ['import', 'wait_for_licence'],
-    ['lifespan', 'connect'],
-  ])('a start-up hang in %s is placed', async (stage, stuckIn) => {
-    const finding = await onlyFinding([python, fixture('startup.py'), stage], ['--startup-timeout', '15s']);
-    expect(finding.location).toEqual(place(fixture('startup.py'), stage, stuckIn));
   });
 
   test.concurrent('a sound start-up passes', () =>
