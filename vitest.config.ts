@@ -4,6 +4,8 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.{ts,tsx}'],
     globalSetup: 'test/support/global-setup.ts',
+    // Most of a test's time is spent waiting, so there can be more workers than cores.
+    maxWorkers: 3,
     // Tests wait on real servers, and the limit only guards against a test that never ends.
     testTimeout: 90_000,
     hookTimeout: 90_000,

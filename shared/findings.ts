@@ -12,6 +12,8 @@ const findingKindSchema = z.enum([
   'stdout-noise',
   'dies-on-discover',
   'stall',
+  'overloaded',
+  'stray-reply',
   'generator-saturated',
   'calls-missed',
   'invalid-arguments',

@@ -4,8 +4,11 @@ export function countOf(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** Three digits below a minute, so that a latency just over its limit does not read as the limit. */
 export function formatMs(ms: number): string {
-  return ms < 10 ? `${Number(ms.toFixed(2))}ms` : prettyMs(Math.round(ms));
+  if (ms >= 60_000) return prettyMs(Math.round(ms));
+  if (ms >= 999.5) return `${Number((ms / 1_000).toPrecision(3))}s`;
+  return `${Number(ms.toFixed(ms < 10 ? 2 : ms < 100 ? 1 : 0))}ms`;
 }
 
 /** Three digits, so that one failure in a million does not read as 0%. */

@@ -4,7 +4,7 @@ import {
   type JsonObject,
   METHOD_NOT_FOUND,
   parseJson,
-  type RequestFailure,
+  RequestFailure,
 } from './json-rpc.ts';
 import { PendingRequests } from './pending-requests.ts';
 import { answerTo } from './server-requests.ts';
@@ -39,6 +39,8 @@ export class Connection implements Receiver {
   answer: (method: unknown, params: unknown) => JsonObject | undefined = answerTo;
   /** Sent with our replies and notifications. */
   headers: MessageHeaders = [];
+  /** Fail a request at once when its reply is there but unusable. Otherwise it hangs, as in a stock client. */
+  failsGarbledReplies = false;
   readonly #pending = new PendingRequests<ReplyHandler>();
   #nextId = FIRST_ID;
   #closedBy: RequestFailure | undefined;
@@ -77,7 +79,8 @@ export class Connection implements Receiver {
     const understood = Array.isArray(message)
       ? message.length > 0 && message.every((item) => this.#dispatch(item, text))
       : this.#dispatch(message, text);
-    if (!understood && text.trim() !== '') this.evidence.addNoise(text);
+    if (understood || text.trim() === '') return;
+    if (!this.#failedAsGarbled(text, 'is not valid JSON-RPC')) this.evidence.addNoise(text);
   }
 
   isPending(id: number): boolean {
@@ -101,12 +104,19 @@ export class Connection implements Receiver {
     }
     const handler = this.#pending.take(message.id);
     if (!handler) {
-      this.evidence.unknownIds.add(text);
+      if (!this.#failedAsGarbled(text, 'has its id altered')) this.evidence.unknownIds.add(text);
       return true;
     }
     if (isObject(message.result) && !message.error) handler.onResult(message.result);
     else handler.onFailure(failureFromError(message.error));
     return true;
+  }
+
+  #failedAsGarbled(text: string, problem: string): boolean {
+    if (!this.failsGarbledReplies || text[0] !== '{' || !/"(?:result|error)"\s*:/.test(text)) return false;
+    const handler = this.#pending.take(Number(/"id"\s*:\s*"?(\d+)/.exec(text)?.[1]));
+    handler?.onFailure(new RequestFailure('Malformed', `The reply ${problem}: ${text}`));
+    return handler !== undefined;
   }
 
   #onServerMessage({ id, method, params }: JsonObject): void {

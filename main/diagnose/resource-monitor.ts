@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pidusage from 'pidusage';
 import type { ProcessTree } from '../client/process/process-tree.ts';
+import { reapedCpuMs } from './reaped-cpu.ts';
 
 const SAMPLE_MS = 100;
 /** Listing the tree starts a program, which delays calls by milliseconds. So it is done less as the server ages. */
@@ -28,7 +29,7 @@ export function cpuPctBetween(from: Usage, to: Usage): number {
 export class ResourceMonitor {
   readonly #tree: ProcessTree;
   readonly #stopped = new AbortController();
-  readonly #cpuMsByPid = new Map<number, number>();
+  #livingCpuMs = 0;
   readonly #first: Usage = { at: performance.now(), cpuMs: 0, rssMb: 0 };
   readonly #recent: Usage[] = [];
 
@@ -61,17 +62,18 @@ export class ResourceMonitor {
   }
 
   async sample(): Promise<void> {
-    const byPid = await pidusage([...this.#tree.members]).catch(() => ({}));
+    const pids = [...this.#tree.members];
+    const [byPid, reapedMs] = await Promise.all([pidusage(pids).catch(() => ({})), reapedCpuMs(pids)]);
     const processes = Object.values<pidusage.Status | undefined>(byPid).flatMap((status) => status ?? []);
     if (processes.length === 0) return;
-    const previous = this.latest;
-    const usage = { at: performance.now(), cpuMs: previous.cpuMs, rssMb: 0 };
-    for (const { pid, ctime, memory } of processes) {
-      const counted = this.#cpuMsByPid.get(pid) ?? 0;
-      usage.cpuMs += Math.max(0, ctime - counted);
-      usage.rssMb += memory / BYTES_PER_MB;
-      this.#cpuMsByPid.set(pid, Math.max(ctime, counted));
-    }
+    // The sum falls when a process leaves the tree and takes its time along.
+    const livingCpuMs = processes.reduce((sum, { ctime }) => sum + ctime, reapedMs);
+    const usage = {
+      at: performance.now(),
+      cpuMs: this.latest.cpuMs + Math.max(0, livingCpuMs - this.#livingCpuMs),
+      rssMb: processes.reduce((sum, { memory }) => sum + memory, 0) / BYTES_PER_MB,
+    };
+    this.#livingCpuMs = livingCpuMs;
     if (this.#recent.push(usage) > RECENT_SAMPLES) this.#recent.shift();
   }
 

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { REDACTED } from '../../shared/redacted.ts';
 import type { Target } from '../../shared/target.ts';
+import { LearnedSecrets } from './learned-secrets.ts';
 import { findSecrets, isCredential, type Secret } from './secrets.ts';
 import { partsOf, spellingsOf } from './spellings.ts';
 
@@ -10,6 +11,7 @@ const MIN_LENGTH_IN_CODE = 8;
  * Hides secrets in three strengths, since a harmless `--env MODE=slow` must not erase `slow_tool` from a stack.
  */
 export class Redactor {
+  readonly learned = new LearnedSecrets();
   readonly #inText: RegExp;
   readonly #inCode: RegExp;
   readonly #inName: RegExp;
@@ -31,7 +33,7 @@ export class Redactor {
 
   /** For what a server prints or replies. Colour codes go first, as they can split a secret. */
   text(text: string): string {
-    return stripVTControlCharacters(text).replace(this.#inText, REDACTED);
+    return this.learned.hide(stripVTControlCharacters(text).replace(this.#inText, REDACTED));
   }
 
   /** For source lines, commands and arguments. */

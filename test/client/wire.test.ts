@@ -60,7 +60,7 @@ describe('Streamable HTTP', () => {
     expect(sockets.size).toBeLessThan(4);
   });
 
-  test('sends a request again only if it met the close of an idle connection', async () => {
+  test('never sends a request twice, and does not trust a connection that has long been idle', async () => {
     vi.useFakeTimers({ toFake: ['performance'] });
     onTestFinished(() => void vi.useRealTimers());
     const used = new Set();
@@ -72,6 +72,21 @@ describe('Streamable HTTP', () => {
     vi.advanceTimersByTime(2_000);
     await expect(ping()).resolves.toEqual(RESULT);
     await expect(ping()).rejects.toMatchObject({ category: 'Disconnected' });
+  });
+
+  test('does not wait for the end of a 202 that has no length', async () => {
+    const { url } = await listen((message, response, { socket }) =>
+      message?.id ? response.end(replyTo(message)) : socket.write('HTTP/1.1 202 Accepted\r\n\r\n'),
+    );
+    await expect((await reach(url)).greet()).resolves.toMatchObject({ version: '2025-11-25' });
+  });
+
+  test('reads a reply that ends with its connection, with a character cut across two writes', async () => {
+    const { url } = await listen((message, _, { socket }) => {
+      const bytes = Buffer.from(`HTTP/1.0 200 OK\r\n\r\n${replyTo(message, { result: { sign: '€' } })}`);
+      socket.write(bytes.subarray(0, -5), () => setTimeout(() => socket.end(bytes.subarray(-5)), 20));
+    });
+    await expect((await reach(url)).ping()).resolves.toEqual({ sign: '€' });
   });
 
   test('says that a session has expired, and takes none from a refusal', async () => {

@@ -1,8 +1,11 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
+import { reapedCpuMs } from '../../main/diagnose/reaped-cpu.ts';
 import { lineOf, serverFile } from '../support/files.ts';
-import { startConfig } from '../support/load.ts';
+import { runConfig, serverTable, startConfig } from '../support/load.ts';
 import { findingOf, httpLoadServer, loadServer, sustain } from '../support/load-fixture.ts';
-import { EVENTUALLY } from '../support/servers.ts';
+import { clientFixture, EVENTUALLY, runHttpFixture, urlAt } from '../support/servers.ts';
 import { latestRun } from '../support/stored.ts';
 
 describe('a server that stalls twice for 1 s in 6 s', () => {
@@ -97,6 +100,44 @@ describe('failures', () => {
     expect(run.result.findings[0]).toMatchObject({ kind: 'crashed', evidence: { exit: { code: 9 } } });
   });
 
+  test.each(['string-ids', 'not-json', 'bad-content'])('a reply with %s is malformed', async (quirk) => {
+    const { result } = await sustain(
+      { tool: 'echo', rate: 10 },
+      { server: serverTable(clientFixture('raw.js', quirk)) },
+    );
+    expect(result).toMatchObject({ passed: false, errors: { total: 5, by_category: { Malformed: 5 } } });
+  });
+
+  test('a reply that comes twice is counted once, and named', async () => {
+    const run = await sustain(
+      { tool: 'echo', rate: 10 },
+      { server: serverTable(clientFixture('raw.js', 'twice')) },
+    );
+    expect(run.result.throughput).toMatchObject({ total_requests: 5, successful_requests: 5 });
+    expect(findingOf(run, 'stray-reply').severity).toBe('warning');
+  });
+
+  test('a server that is only behind with its queue is overloaded, and no line is blamed', async () => {
+    const { result } = await sustain(
+      { tool: 'queue', rate: 40, duration: '1500ms' },
+      { thresholds: { hang_timeout: '700ms' } },
+    );
+    expect(result.passed).toBe(false);
+    expect(result.findings.filter(({ severity }) => severity === 'error')).toMatchObject([
+      { kind: 'overloaded' },
+    ]);
+  });
+
+  test('a remote server that goes away ends the load, and the result says so', async () => {
+    const { port } = await runHttpFixture('json');
+    const { result } = await sustain(
+      { tool: 'crash', concurrent: 1, duration: '1h' },
+      { server: { url: urlAt(port) } },
+    );
+    expect(result.errors.total).toBeLessThan(50);
+    expect(result.notes.join()).toContain('no longer accepted connections');
+  });
+
   test('calls that fall due past the cap are counted, as failures', async () => {
     const run = await sustain({ tool: 'wait', args: { ms: 1_500 }, rate: 100, max_in_flight: 10 });
     expect(run.result).toMatchObject({
@@ -110,6 +151,39 @@ describe('failures', () => {
   });
 });
 
+test('no rate is above what was asked for, or what the server can serve', async () => {
+  const low = await sustain({ tool: 'echo', rate: 2, duration: '1s' });
+  expect(low.result.throughput).toMatchObject({
+    successful_requests: 2,
+    requests_per_sec: expect.toSatisfy((rate) => rate <= 2),
+  });
+  const levels = {
+    baseline_rate: 2,
+    spike_rate: 20,
+    warmup: '500ms',
+    spike_duration: '1s',
+    cooldown: '500ms',
+  };
+  const { result } = await runConfig({
+    server: loadServer(),
+    scenario: { type: 'spike', tool: 'queue', ...levels },
+  });
+  expect(result.phases[1]).toMatchObject({
+    successful_requests: 20,
+    requests_per_sec: expect.toSatisfy((rate) => rate < 15),
+  });
+});
+
+test.runIf(process.platform === 'linux')('the CPU time of short-lived children is counted', async () => {
+  const child = spawn('sh', [
+    '-c',
+    '(n=0; while [ $n -lt 100000 ]; do n=$((n+1)); done); echo done; read line',
+  ]);
+  await once(child.stdout, 'data');
+  expect(await reapedCpuMs([child.pid])).toBeGreaterThan(0);
+  child.stdin.end();
+});
+
 test('memory and per-tool thresholds are judged, and one with nothing to measure is not met', async () => {
   const tool_slos = ['grow', 'echo'].map((tool) => ({ tool, p99_latency: '1h' }));
   const thresholds = { memory_growth_mb: 80, rss_leak_mb_per_sec: 1, p50_latency: '1h', tool_slos };
@@ -118,7 +192,7 @@ test('memory and per-tool thresholds are judged, and one with nothing to measure
   expect(result.thresholds.map(({ expected, met }) => [expected, met])).toEqual([
     ['<= 1h', true],
     ['<= 80 MB', false],
-    ['<= 1 MB/s', false],
+    ['<= 1 MB/s (rss_leak_mb_per_sec)', false],
     ['<= 1h for grow', true],
     ['<= 1h for echo', false],
   ]);
@@ -140,6 +214,7 @@ test.skipIf(process.platform === 'win32')('Ctrl-C gives a report of what was mea
   child.kill('SIGINT');
   expect(await finished).toMatchObject({ code: 2, stdout: expect.stringContaining('p99') });
   const { status, result } = await latestRun(cwd);
+  expect(result.grade).toBeUndefined();
   expect(status).toBe('interrupted');
   expect(result.latency_ms.count).toBeGreaterThan(0);
 });

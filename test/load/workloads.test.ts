@@ -3,6 +3,7 @@ import { compileValue } from '../../main/load/workload/placeholders.ts';
 import { serverTable } from '../support/load.ts';
 import { findingOf, httpLoadServer, received, sustain } from '../support/load-fixture.ts';
 import { clientFixture } from '../support/servers.ts';
+import { everythingIn } from '../support/stored.ts';
 
 const note = (value) => ({ tool: 'note', args: { value } });
 const countsOf = ({ result }) =>
@@ -28,6 +29,11 @@ test('sessions share the calls evenly, as processes on stdio and as sessions on 
     for (const { session } of received(run)) shares.set(session, (shares.get(session) ?? 0) + 1);
     expect([...shares.values()]).toEqual(Array(sessions).fill(120 / sessions));
   }
+});
+
+test('one caller visits every session in turn', async () => {
+  const run = await sustain({ ...note(1), sessions: 2, concurrent: 1, duration: '1s' });
+  expect(new Set(received(run).map(({ session }) => session)).size).toBe(2);
 });
 
 test('tools, resources and prompts are loaded by weight, with arguments that vary', async () => {
@@ -60,6 +66,13 @@ describe('steps', () => {
     expect(run.code).toBe(1);
     expect(findingOf(run, 'invalid-arguments').summary).toContain('{{previous.json.name}}');
     expect(new Set(received(run).map(({ value }) => value))).toEqual(new Set([1]));
+  });
+
+  test('a credential that an earlier step returned reaches no file', async () => {
+    const steps = [{ tool: 'login' }, { tool: 'reject', args: { token: '{{previous.text}}' } }];
+    const run = await sustain({ patterns: [{ steps }], rate: 20 });
+    expect(findingOf(run, 'call-failed').summary).toContain('bad token [redacted]');
+    expect(everythingIn(run.cwd)).not.toContain('hush-');
   });
 
   test('a failed step ends its pattern only with abort', async () => {

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { openDatabase } from '../../main/store/database.ts';
 import { MIGRATIONS } from '../../main/store/migrations/index.ts';
 import { RunStore } from '../../main/store/run-store.ts';
+import lock from '../../package-lock.json' with { type: 'json' };
 import { scratchFolder } from '../support/files.ts';
 
 const newRun = (id: string) => ({
@@ -62,4 +63,9 @@ test('a run that has long saved nothing is interrupted, even if its pid is in us
     database.exec('UPDATE runs SET updated_at = 0');
     expect(runs.get('A').status).toBe('interrupted');
   });
+});
+
+// npm leaves this out whenever it rewrites the lock file, and `npm ci` then needs a compiler for no purpose.
+test('the lock file tells npm that better-sqlite3 13 has nothing to build', () => {
+  expect(lock.packages['node_modules/better-sqlite3'].gypfile).toBe(false);
 });

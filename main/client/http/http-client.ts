@@ -8,10 +8,6 @@ import { SocketPool } from './socket-pool.ts';
 const MAX_REDIRECTS = 5;
 const KEEPS_METHOD = new Set([307, 308]);
 const BECOMES_GET = new Set([301, 302, 303]);
-/** No common server ends a kept-alive connection sooner than a second after its last use. */
-const STALE_AFTER_MS = 900;
-/** A close that crossed our request on the wire arrives within one trip. */
-const CROSSING_MS = 500;
 
 interface Queued {
   request: HttpRequest;
@@ -61,10 +57,10 @@ export class HttpClient {
     const queue = this.#queue;
     const now = performance.now();
     this.#queue = [];
-    for (const queued of queue) this.#send(queued, now, false);
+    for (const queued of queue) this.#send(queued, now);
   };
 
-  #send(queued: Queued, sentAt: number, onNewSocket: boolean): void {
+  #send(queued: Queued, now: number): void {
     const { request, listener } = queued;
     let text: string;
     try {
@@ -74,16 +70,14 @@ export class HttpClient {
       listener.onEnd(new Exchange(undefined, listener), error as Error);
       return;
     }
-    const socket = onNewSocket ? this.#sockets.takeNew() : this.#sockets.take();
+    const socket = this.#sockets.take(now);
     const exchange = new Exchange(socket, {
       onHeaders: listener.onHeaders,
       onEvent: listener.onEvent,
       onEnd: (_, error) => {
         this.#inFlight -= 1;
-        if (!error) this.#onResponse(queued, socket, exchange);
-        else if (exchange.status === 0 && crossedIdleClose(socket, sentAt, error))
-          this.#send(queued, sentAt, true);
-        else this.#onError(listener, exchange, error);
+        if (error) this.#onError(listener, exchange, error);
+        else this.#onResponse(queued, socket, exchange);
       },
     });
     this.#inFlight += 1;
@@ -109,16 +103,6 @@ export class HttpClient {
     }
     listener.onEnd(exchange, error);
   }
-}
-
-/** Whether the server closed the connection for being idle just as a request set out on it. */
-function crossedIdleClose(
-  { idleSince }: HttpSocket,
-  sentAt: number,
-  { code }: NodeJS.ErrnoException,
-): boolean {
-  const wasStale = idleSince !== undefined && sentAt - idleSince > STALE_AFTER_MS;
-  return wasStale && (code === 'ECONNRESET' || code === 'EPIPE') && performance.now() - sentAt < CROSSING_MS;
 }
 
 function redirectOf(exchange: Exchange, { method, endpoint: { url: from } }: HttpRequest): URL | undefined {

@@ -1,11 +1,13 @@
 import { connect, isIP, type Socket } from 'node:net';
 import { StringDecoder } from 'node:string_decoder';
 import { connect as connectTls } from 'node:tls';
-import { urlToHttpOptions } from 'node:url';
 import { HTTPParser } from 'http-parser-js';
+import { addressOf } from './is-listening.ts';
 
 /** Every socket reads into this, and is done with it before the next one reads. */
 const READ_BUFFER = Buffer.allocUnsafe(256 * 1024);
+
+const SKIP_BODY = 1;
 
 export interface ResponseReader {
   readonly body: string;
@@ -20,8 +22,7 @@ export interface ResponseReader {
  * fast server does, so this writes a request as one string and leaves the response to a parser.
  */
 export class HttpSocket {
-  /** When its last exchange ended. Nothing while it has had none. */
-  idleSince: number | undefined;
+  idleSince = 0;
   reader: ResponseReader | undefined;
   readonly #socket: Socket;
   readonly #parser = new HTTPParser(HTTPParser.RESPONSE);
@@ -43,6 +44,8 @@ export class HttpSocket {
       this.#status = statusCode;
       this.#keepAlive = shouldKeepAlive;
       if (statusCode >= 200) this.reader?.onHead(statusCode, headers);
+      // Some servers never end an acknowledgement that has no length.
+      return statusCode === 202 && !shouldKeepAlive ? SKIP_BODY : 0;
     };
     this.#parser[HTTPParser.kOnBody] = (chunk) => this.reader?.onText(this.#decoder.write(chunk));
     this.#parser[HTTPParser.kOnMessageComplete] = () => {
@@ -93,15 +96,10 @@ function parse(parser: InstanceType<typeof HTTPParser>, length: number): Error |
 }
 
 function openSocket(origin: URL, callback: (length: number) => boolean): Socket {
-  const host = urlToHttpOptions(origin).hostname ?? '';
-  const secure = origin.protocol === 'https:';
-  const options = {
-    host,
-    port: Number(origin.port || (secure ? 443 : 80)),
-    onread: { buffer: READ_BUFFER, callback },
-  };
+  const { host, port } = addressOf(origin);
+  const options = { host, port, onread: { buffer: READ_BUFFER, callback } };
   // Verification is asked for outright, since NODE_TLS_REJECT_UNAUTHORIZED changes the default.
-  return secure
+  return origin.protocol === 'https:'
     ? connectTls({ ...options, servername: isIP(host) ? undefined : host, rejectUnauthorized: true })
     : connect(options);
 }

@@ -4,12 +4,13 @@ import { urlToHttpOptions } from 'node:url';
 
 const CONNECT_TIMEOUT_MS = 1_000;
 
+export function addressOf(url: URL): { host: string; port: number } {
+  const secure = url.protocol === 'https:' || url.protocol === 'wss:';
+  return { host: urlToHttpOptions(url).hostname ?? '', port: Number(url.port || (secure ? 443 : 80)) };
+}
+
 export async function isListening(url: string): Promise<boolean> {
-  const { hostname, port, protocol } = urlToHttpOptions(new URL(url));
-  const socket = connect({
-    host: hostname ?? undefined,
-    port: Number(port ?? (protocol === 'https:' || protocol === 'wss:' ? 443 : 80)),
-  });
+  const socket = connect(addressOf(new URL(url)));
   try {
     await once(socket, 'connect', { signal: AbortSignal.timeout(CONNECT_TIMEOUT_MS) });
     return true;

@@ -1,4 +1,5 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { PRODUCT_NAME, PRODUCT_VERSION } from '../../../shared/package.ts';
 import { withBasicAuth } from '../user-headers.ts';
 
 /** Only the client can get these right. */
@@ -27,7 +28,14 @@ export class RequestWriter {
     const given = Object.entries(withBasicAuth(userHeaders, url)).map(
       ([name, value]) => [name.toLowerCase(), value] as const,
     );
-    const headers = [...new Map([['host', url.host], ...given])].filter(([name]) => !FRAMING.has(name));
+    const headers = [
+      ...new Map([
+        ['host', url.host],
+        ['user-agent', `${PRODUCT_NAME}/${PRODUCT_VERSION}`],
+        ['accept-encoding', 'identity'],
+        ...given,
+      ]),
+    ].filter(([name]) => !FRAMING.has(name));
     for (const [name, value] of headers) {
       validateHeaderName(name);
       validateHeaderValue(name, value);

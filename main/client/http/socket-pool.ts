@@ -1,5 +1,8 @@
 import { HttpSocket } from './http-socket.ts';
 
+/** Servers close an idle connection after 2 s or more. A request that met that close could not safely be sent again. */
+const MAX_IDLE_MS = 1_500;
+
 /** One socket for each exchange in flight, with the idle ones on a stack. */
 export class SocketPool {
   readonly #origin: URL;
@@ -10,13 +13,11 @@ export class SocketPool {
     this.#origin = origin;
   }
 
-  take(): HttpSocket {
-    let socket = this.#idle.pop();
-    while (socket?.closed) socket = this.#idle.pop();
-    return socket ?? this.takeNew();
-  }
-
-  takeNew(): HttpSocket {
+  take(now: number): HttpSocket {
+    for (let idle = this.#idle.pop(); idle; idle = this.#idle.pop()) {
+      if (!idle.closed && now - idle.idleSince < MAX_IDLE_MS) return idle;
+      idle.destroy();
+    }
     const socket = new HttpSocket(this.#origin, (closed) => this.#all.delete(closed));
     this.#all.add(socket);
     return socket;

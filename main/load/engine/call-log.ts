@@ -7,6 +7,8 @@ import type { Call } from './call.ts';
 import type { Operation } from './operation.ts';
 
 const REPLY_CHARS = 500;
+const SUMMARY_CHARS = 300;
+const FAILURES_READ = 10_000;
 const MAX_FAILURES_SHOWN = 50;
 const MAX_DISTINCT_REPLIES = 5;
 
@@ -15,6 +17,7 @@ export interface Trouble {
   count: number;
   /** The `index` of those that are on the timeline. */
   calls: number[];
+  /** The first few that differ, redacted. */
   replies: Set<string>;
   slowestMs: number;
 }
@@ -69,7 +72,11 @@ export class CallLog {
     trouble.count += 1;
     trouble.slowestMs = Math.max(trouble.slowestMs, call.endedAt - call.startedAt);
     if (shown) trouble.calls.push(call.index);
-    if (trouble.replies.size < MAX_DISTINCT_REPLIES) trouble.replies.add(replyOf(call) || '(no message)');
+    if (trouble.replies.size < MAX_DISTINCT_REPLIES && trouble.count <= FAILURES_READ) {
+      trouble.replies.add(
+        this.#redactor.excerpt(replyOf(call) || '(no message)', SUMMARY_CHARS).replace(/\s+/g, ' '),
+      );
+    }
   }
 }
 

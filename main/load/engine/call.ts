@@ -75,8 +75,15 @@ export class Call implements CallHandler {
   }
 
   onResult(result: JsonObject): void {
-    if (!this.pending) return;
     const now = performance.now();
+    if (!this.pending) {
+      if (this.category === 'Timeout') this.link.onLateReply(this.requestId, now);
+      return;
+    }
+    if (result.content !== undefined && !Array.isArray(result.content)) {
+      this.#fail(new RequestFailure('Malformed', "The result's content is not a list."));
+      return;
+    }
     this.#hear(now);
     this.result = result;
     this.#answered(result.isError === true ? 'ServerError' : this.#wasSilent ? 'Hang' : undefined, now);
@@ -103,13 +110,20 @@ export class Call implements CallHandler {
     const { hangThresholdMs, gracePeriodMs } = this.#recorder.patience;
     const allowance = hangThresholdMs + gracePeriodMs;
     return (
-      this.pending && (now - this.#heardAt > allowance || now - this.startedAt > PROGRESS_CEILING * allowance)
+      this.pending &&
+      (this.#hasWaited(this.#heardAt, now, allowance) ||
+        this.#hasWaited(this.startedAt, now, PROGRESS_CEILING * allowance))
     );
   }
 
   #hear(now: number): void {
-    if (now - this.#heardAt > this.#recorder.patience.hangThresholdMs) this.#wasSilent = true;
+    if (this.#hasWaited(this.#heardAt, now, this.#recorder.patience.hangThresholdMs)) this.#wasSilent = true;
     this.#heardAt = now;
+  }
+
+  /** Time in which this process could not run is not held against the server. */
+  #hasWaited(from: number, now: number, ms: number): boolean {
+    return now - from > ms && now - from - this.#recorder.watchdog.pausedMs(from, now) > ms;
   }
 
   #fail(failure: RequestFailure): void {

@@ -1,12 +1,15 @@
 import type { PhaseSummary } from '../../../shared/metrics.ts';
+import { formatMs } from '../../../shared/wording.ts';
 import { settleWithin } from '../../settle-within.ts';
 import type { Workload } from '../workload/workload.ts';
 import type { Call } from './call.ts';
 import { Caller, type CallerHost } from './caller.ts';
+import { haltReason } from './halt-reason.ts';
 import type { Link } from './link.ts';
 import type { LoadRun } from './load-run.ts';
+import { Phases } from './phases.ts';
 import type { Recorder } from './recorder.ts';
-import { perSecond, round, Tally } from './tally.ts';
+import { round, type Tally } from './tally.ts';
 import type { Watchdog } from './watchdog.ts';
 
 /** Calls that got stuck together pass their deadlines within moments of each other. */
@@ -14,14 +17,6 @@ const LAST_CALLS_MS = 1_000;
 
 /** Closed load keeps a number of callers busy. Open load starts calls at a rate, whatever the replies do. */
 export type Load = { concurrent: number; rate?: undefined } | { rate: number; concurrent?: undefined };
-
-interface OpenPhase {
-  name: string;
-  load: Load;
-  tally: Tally;
-  from: number;
-  to: number;
-}
 
 /** Puts a workload on a server's sessions, one level of load after another with no gap between. */
 export class Driver implements CallerHost {
@@ -36,7 +31,7 @@ export class Driver implements CallerHost {
   readonly #maxInFlight: number;
   readonly #callers: Caller[] = [];
   readonly #idle: Caller[] = [];
-  #phases: OpenPhase[] = [];
+  readonly #phases: Phases;
   #busy = 0;
   #concurrent = 0;
   #nextLink = 0;
@@ -49,6 +44,8 @@ export class Driver implements CallerHost {
     this.recorder = run.recorder;
     this.watchdog = run.watchdog;
     this.#links = links;
+    this.#phases = new Phases(run.recorder, run.series);
+    for (const { server } of links) server.connection.failsGarbledReplies = true;
     this.#workload = workload;
     this.#maxInFlight = maxInFlight;
     run.signal.addEventListener('abort', () => {
@@ -64,16 +61,14 @@ export class Driver implements CallerHost {
     this.#until = from + ms;
     this.draining = false;
     this.#concurrent = load.concurrent ?? 0;
-    this.phase = name === undefined ? undefined : new Tally();
-    const phase = name && this.phase && { name, load, tally: this.phase, from, to: this.#until };
-    if (phase) this.#phases.push(phase);
+    this.phase = name === undefined ? undefined : this.#phases.begin(name, load, from);
 
     const before = performance.eventLoopUtilization();
     while (this.#busy < this.#concurrent) this.#start(performance.now(), performance.now());
     if (load.rate !== undefined) await this.#schedule(load.rate / this.#workload.callsPerPattern, from, ms);
     await this.#run.pause(this.#until - performance.now());
     this.#run.generator.add(performance.eventLoopUtilization(before));
-    if (phase) phase.to = Math.min(phase.to, performance.now());
+    this.recorder.heldMs += this.halted ? performance.now() - from : ms;
   }
 
   /** Waits for every call in flight, and gives the phases since the last drain. */
@@ -87,17 +82,15 @@ export class Driver implements CallerHost {
     if (this.#busy > 0) await settleWithin(LAST_CALLS_MS, idle);
     this.watchdog.cancelAll();
 
-    const last = this.#phases.at(-1);
-    // Calls that ended after the last phase took up its capacity all the same.
-    if (last) last.to = Math.max(last.to, performance.now());
-    const phases = this.#phases.map((phase) => this.#summarize(phase));
-    this.#phases = [];
+    const phases = this.#phases.close();
     this.#run.report.phases.push(...phases);
     return phases;
   }
 
   onPatternEnd(caller: Caller, now: number): void {
     if (this.#busy <= this.#concurrent) {
+      // With enough callers each keeps its session, so that a stuck session cannot collect them all.
+      if (this.#concurrent < this.#links.length) caller.link = this.#nextInTurn();
       caller.begin(this.#workload.next(), now, now);
       return;
     }
@@ -105,12 +98,14 @@ export class Driver implements CallerHost {
     if (--this.#busy === 0) this.#onIdle?.();
   }
 
-  /** One lost call does not end a run. A server that has died, or answers nothing any more, does. */
-  onUnanswered({ link, endedAt }: Call): void {
-    const silent = endedAt - link.lastReplyAt > this.recorder.patience.hangThresholdMs;
-    if (link.server.connection.closedBy || link.server.process?.child.exit || silent || this.#run.rehearsal) {
-      this.#run.halt();
+  onUnanswered(call: Call): void {
+    if (this.halted) return;
+    const reason = haltReason(call, this.recorder.patience.hangThresholdMs);
+    if (reason) {
+      const after = formatMs(1_000 * this.#run.series.secsAt(call.endedAt));
+      this.#run.report.notes.push(`The load was ended after ${after}, since ${reason}.`);
     }
+    if (reason || this.#run.rehearsal) this.#run.halt();
   }
 
   #stopStarting(): void {
@@ -141,7 +136,7 @@ export class Driver implements CallerHost {
   }
 
   #start(dueAt: number, now: number): void {
-    const link = this.#links[this.#nextLink++ % this.#links.length] as Link;
+    const link = this.#nextInTurn();
     let caller = this.#idle.pop();
     if (!caller) {
       caller = new Caller(this, this.#callers.length + 1, link);
@@ -152,21 +147,14 @@ export class Driver implements CallerHost {
     caller.begin(this.#workload.next(), dueAt, now);
   }
 
+  #nextInTurn(): Link {
+    return this.#links[this.#nextLink++ % this.#links.length] as Link;
+  }
+
   #miss(dueAt: number, now: number): void {
     for (const { operation } of this.#workload.next().steps) {
       this.recorder.missed += 1;
       this.recorder.count(operation, this.phase, 'Cancelled', dueAt, now);
     }
-  }
-
-  #summarize({ name, load, tally, from, to }: OpenPhase): PhaseSummary {
-    return {
-      name,
-      start_secs: this.#run.series.secsAt(from),
-      duration_secs: round((to - from) / 1_000, 3),
-      ...load,
-      ...tally.summary(),
-      requests_per_sec: perSecond(tally.successes, to - from),
-    };
   }
 }

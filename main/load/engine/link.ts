@@ -15,12 +15,29 @@ export class Link {
   readonly stuck: StuckCall[] = [];
   readonly #openedAt = performance.now();
   lastReplyAt = this.#openedAt;
+  /** Replies to calls that had been given up. */
+  lateReplies = 0;
+  lastLateReplyAt = Number.NEGATIVE_INFINITY;
+  #unanswered = { since: 0, count: 0 };
 
   constructor(server: WatchedServer, { session, tools }: Ready, timeline: Timeline) {
     this.server = server;
     this.session = session;
     this.tools = tools;
     this.liveness = new Liveness(session, timeline);
+  }
+
+  /** Counts one more call that got no answer, and gives how many have since the last reply. */
+  countUnanswered(): number {
+    if (this.#unanswered.since !== this.lastReplyAt) this.#unanswered = { since: this.lastReplyAt, count: 0 };
+    return ++this.#unanswered.count;
+  }
+
+  onLateReply(requestId: number, now: number): void {
+    this.lateReplies += 1;
+    this.lastLateReplyAt = this.lastReplyAt = now;
+    const index = this.stuck.findIndex((call) => call.requestId === requestId);
+    if (index >= 0) this.stuck.splice(index, 1);
   }
 
   get hasReplied(): boolean {

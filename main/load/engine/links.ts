@@ -6,6 +6,7 @@ import { observeStall } from '../../diagnose/stall.ts';
 import type { Startup } from '../../diagnose/start-attempt.ts';
 import { joinServer, startServer } from '../../diagnose/start-server.ts';
 import { noiseFindings } from '../../diagnose/wire-findings.ts';
+import { asBacklog, backlogFinding } from './backlog.ts';
 import { Link } from './link.ts';
 import type { RunSetup } from './load-run.ts';
 import type { Series } from './series.ts';
@@ -87,7 +88,9 @@ export class Links {
 
   /** Of sessions that are stuck together, the one with most stuck calls speaks for all. */
   async diagnoseRest(): Promise<void> {
-    const [worst] = [...this.#open.keys()].sort((a, b) => b.stuck.length - a.stuck.length);
+    const [worst] = [...this.#open.keys()].sort(
+      (a, b) => b.stuck.length - a.stuck.length || b.lateReplies - a.lateReplies,
+    );
     if (worst) await this.#diagnose(worst);
   }
 
@@ -123,9 +126,11 @@ export class Links {
     // What is seen of a server while it is being stopped says nothing about the server.
     if (this.#setup.signal.aborted) return;
     this.#report(noiseFindings(server));
-    if (stuck.length === 0) return;
-    const stillReplying =
-      link.hasReplied && performance.now() - link.lastReplyAt < this.#setup.patience.hangThresholdMs;
+    const isRecent = (time: number): boolean =>
+      performance.now() - time < this.#setup.patience.hangThresholdMs;
+    if (link.lateReplies > 0) this.#report([backlogFinding(link.lateReplies)]);
+    if (stuck.length === 0 || (isRecent(link.lastLateReplyAt) && !server.process?.child.exit)) return;
+    const stillReplying = link.hasReplied && isRecent(link.lastReplyAt);
     const answering = await liveness.isAnswering();
     const stall = await observeStall(server, answering);
     const hangs = await hangFindings(
@@ -145,14 +150,4 @@ export class Links {
     const known = new Set(this.#findings.map(identity));
     this.#findings.push(...findings.filter((finding) => !known.has(identity(finding))));
   }
-}
-
-/** A server that takes one call at a time was still working through its queue when the time ran out. */
-function asBacklog(finding: Finding): Finding {
-  const seen =
-    'Replies were still arriving, so these calls may only be queued: the server takes one at a time.';
-  return {
-    ...finding,
-    evidence: { ...finding.evidence, observations: [seen, ...finding.evidence.observations] },
-  };
 }

@@ -15,7 +15,6 @@ import type { Operation } from './operation.ts';
 import { Recorder } from './recorder.ts';
 import { ResourceMeter } from './resource-meter.ts';
 import { Series } from './series.ts';
-import { StallLog } from './stall-log.ts';
 import { Watchdog } from './watchdog.ts';
 
 export interface RunSetup {
@@ -62,7 +61,7 @@ export class LoadRun {
     this.redactor = setup.redactor;
     this.timeline = setup.timeline;
     const log = new CallLog(setup.timeline, setup.redactor);
-    this.recorder = new Recorder(setup.patience, log, new StallLog(this.watchdog));
+    this.recorder = new Recorder(setup.patience, log, this.watchdog);
     this.meter = new ResourceMeter(setup.servers);
     this.series = new Series(this.recorder, this.meter, setup.timeline);
     this.links = new Links(setup, this.series, this.report.findings);

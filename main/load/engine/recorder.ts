@@ -3,19 +3,24 @@ import type { Call, Patience } from './call.ts';
 import type { CallLog } from './call-log.ts';
 import { noErrors } from './no-calls.ts';
 import type { Operation } from './operation.ts';
-import type { StallLog } from './stall-log.ts';
+import { StallLog } from './stall-log.ts';
 import { perSecond, Tally } from './tally.ts';
+import type { Watchdog } from './watchdog.ts';
 
 /** Counts every call of a run. This is the hot path: a success touches counters and histograms only. */
 export class Recorder {
   readonly patience: Patience;
   readonly log: CallLog;
+  readonly watchdog: Watchdog;
   readonly stalls: StallLog;
   readonly errors: Record<ErrorCategory, number> = noErrors();
   /** The calls that ended since the last point of the series. */
   interval = new Tally();
   inFlight = 0;
+  successes = 0;
   missed = 0;
+  /** How long a load was held. The rate is over no less, however early the last call ended. */
+  heldMs = 0;
   /** The time for which the scenario held back all calls, which is no part of the rate. */
   restedMs = 0;
   /** When the first counted call began. */
@@ -27,10 +32,11 @@ export class Recorder {
   #sent = 0;
   #lastEndedAt = 0;
 
-  constructor(patience: Patience, log: CallLog, stalls: StallLog) {
+  constructor(patience: Patience, log: CallLog, watchdog: Watchdog) {
     this.patience = patience;
     this.log = log;
-    this.stalls = stalls;
+    this.watchdog = watchdog;
+    this.stalls = new StallLog(watchdog);
   }
 
   get operations(): Operation[] {
@@ -75,7 +81,8 @@ export class Recorder {
     const succeeded = category === undefined;
     const micros =
       succeeded || category === 'Hang' ? Math.max(1, Math.ceil((endedAt - startedAt) * 1_000)) : 0;
-    if (!succeeded) this.errors[category] += 1;
+    if (succeeded) this.successes += 1;
+    else this.errors[category] += 1;
     operation.tally.add(succeeded, micros);
     this.interval.add(succeeded, micros);
     phase?.add(succeeded, micros);
@@ -98,7 +105,7 @@ export class Recorder {
         successful_requests: successes,
         requests_per_sec: perSecond(
           successes,
-          this.#lastEndedAt - (this.firstStartedAt ?? 0) - this.restedMs,
+          Math.max(this.heldMs, this.#lastEndedAt - (this.firstStartedAt ?? 0) - this.restedMs),
         ),
       },
       errors: { total: total - successes, by_category: { ...this.errors } },

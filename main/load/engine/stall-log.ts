@@ -4,7 +4,7 @@ import type { Watchdog } from './watchdog.ts';
 
 const MIN_STALL_MS = 250;
 /** A silence is a stall only if it is this many times the usual latency of the call that ended it. */
-const TIMES_THE_MEDIAN = 5;
+const TIMES_USUAL = { p50: 5, p90: 2 };
 const CALLS_FOR_A_MEDIAN = 100;
 const MAX_KEPT = 10_000;
 
@@ -45,8 +45,15 @@ export class StallLog {
   }
 }
 
-function standsOut({ ms, operation: { tally } }: Silence): boolean {
-  return (
-    tally.histogram.totalCount > 0 && 1_000 * ms > TIMES_THE_MEDIAN * tally.histogram.getValueAtPercentile(50)
+function standsOut({
+  ms,
+  operation: {
+    tally: { histogram },
+  },
+}: Silence): boolean {
+  const usualMicros = Math.max(
+    TIMES_USUAL.p50 * histogram.getValueAtPercentile(50),
+    TIMES_USUAL.p90 * histogram.getValueAtPercentile(90),
   );
+  return histogram.totalCount > 0 && 1_000 * ms > usualMicros;
 }

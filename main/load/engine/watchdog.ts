@@ -6,6 +6,7 @@ const CHECK_MS = 25;
 export class Watchdog {
   readonly #calls = new Set<Call>();
   readonly #timer = setInterval(() => this.#check(), CHECK_MS);
+  longestPauseMs = 0;
   #checkedAt = performance.now();
   /** The latest spell in which this process could not run, and so could not have seen a reply. */
   #pause = { from: 0, to: 0 };
@@ -37,6 +38,7 @@ export class Watchdog {
   #check(): void {
     const now = performance.now();
     if (now - this.#checkedAt > 3 * CHECK_MS) this.#pause = { from: this.#checkedAt + CHECK_MS, to: now };
+    this.longestPauseMs = Math.max(this.longestPauseMs, now - this.#checkedAt - CHECK_MS);
     this.#checkedAt = now;
     // After the poll phase, so that replies which came while this process was busy are read first.
     setImmediate(() => {

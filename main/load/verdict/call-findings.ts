@@ -4,8 +4,6 @@ import type { Trouble } from '../engine/call-log.ts';
 import type { LoadRun } from '../engine/load-run.ts';
 import type { Operation } from '../engine/operation.ts';
 
-const REPLY_CHARS = 300;
-
 /** The calls that were answered with an error, and those that came back late. */
 export function callFindings(run: LoadRun, failuresAreErrors: boolean): Finding[] {
   const { failed, slow } = run.recorder.log;
@@ -17,9 +15,7 @@ export function callFindings(run: LoadRun, failuresAreErrors: boolean): Finding[
 
 function failureFinding(run: LoadRun, operation: Operation, trouble: Trouble, isError: boolean): Finding {
   const tool = run.redactor.name(operation.name);
-  const [first, ...others] = [...trouble.replies].map((reply) =>
-    run.redactor.excerpt(reply, REPLY_CHARS).replace(/\s+/g, ' '),
-  );
+  const [first, ...others] = trouble.replies;
   return {
     kind: 'call-failed',
     severity: isError ? 'error' : 'warning',

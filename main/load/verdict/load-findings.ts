@@ -3,13 +3,20 @@ import { countOf, formatMs } from '../../../shared/wording.ts';
 import type { LoadRun } from '../engine/load-run.ts';
 
 const SATURATED_SHARE = 0.9;
+const NOTABLE_PAUSE_MS = 500;
+const QUOTE_CHARS = 160;
 const STALLS_LISTED = 10;
 
 /** What the numbers of a held load would otherwise hide. */
 export function loadFindings(run: LoadRun, closed: boolean): Finding[] {
   const { busyShare } = run.generator;
   if (busyShare === undefined) return [];
-  return [...missedFindings(run), ...stallFindings(run, closed), ...saturationFindings(busyShare)];
+  return [
+    ...missedFindings(run),
+    ...stallFindings(run, closed),
+    ...strayFindings(run),
+    ...saturationFindings(busyShare, run.watchdog.longestPauseMs),
+  ];
 }
 
 function missedFindings({ recorder: { missed } }: LoadRun): Finding[] {
@@ -48,13 +55,31 @@ function stallFindings({ recorder, series }: LoadRun, closed: boolean): Finding[
   ];
 }
 
-function saturationFindings(busyShare: number): Finding[] {
-  if (busyShare < SATURATED_SHARE) return [];
+function strayFindings({ links, redactor }: LoadRun): Finding[] {
+  const { count = 0, samples = [] } = links.first?.server.connection.evidence.unknownIds ?? {};
+  if (count === 0) return [];
+  return [
+    {
+      kind: 'stray-reply',
+      severity: 'warning',
+      summary: `${countOf(count, 'message')} answered no waiting request: ${redactor.excerpt(samples[0] ?? '', QUOTE_CHARS)}`,
+      hint: 'Answer each request once, with its id unchanged, and never answer a notification.',
+      evidence: { observations: [] },
+    },
+  ];
+}
+
+function saturationFindings(busyShare: number, pauseMs: number): Finding[] {
+  if (busyShare < SATURATED_SHARE && pauseMs < NOTABLE_PAUSE_MS) return [];
+  const summary =
+    pauseMs < NOTABLE_PAUSE_MS
+      ? `The load generator was busy ${Math.round(100 * busyShare)}% of the time`
+      : `The load generator itself was held up for ${formatMs(pauseMs)}`;
   return [
     {
       kind: 'generator-saturated',
       severity: 'warning',
-      summary: `The load generator was busy ${Math.round(100 * busyShare)}% of the time, so the server may be faster than these numbers.`,
+      summary: `${summary}, so the server may be faster than these numbers.`,
       hint: 'Give the generator a core of its own, or lower the load.',
       evidence: { observations: [] },
     },

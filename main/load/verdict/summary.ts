@@ -27,7 +27,7 @@ function worstFault(result: Unsummarized, { everyCallMustSucceed }: Scenario): s
   const slow = some(hang_count, `took longer than ${formatMs(scenario.hang_threshold_ms ?? 0)}`);
   return (
     some(errors.by_category.Crash, 'ended in a crash of the server') ??
-    some(deadlock_count, 'never returned') ??
+    some(deadlock_count, worst?.kind === 'overloaded' ? 'waited past the deadline' : 'never returned') ??
     (worst && worst.kind !== 'call-failed' ? worst.summary : undefined) ??
     (worst || everyCallMustSucceed || throughput.successful_requests === 0 ? (failed ?? slow) : undefined) ??
     (violation && `${violation.metric} must be ${violation.expected}, and is ${violation.actual}.`) ??

@@ -23,6 +23,7 @@ export function judgeThresholds(limits: Thresholds, measured: Measured): Judgeme
       limits.rss_leak_mb_per_sec,
       process.rss_slope_mb_per_sec,
       (mb) => `${mb} MB/s`,
+      ' (rss_leak_mb_per_sec)',
     ),
     ...limits.tool_slos.flatMap(({ tool, p99_latency }) => {
       const own = operations.find(({ name }) => name === tool)?.latency_ms;

@@ -1,5 +1,6 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { isObject, type JsonObject, parseJson } from '../../client/json-rpc.ts';
+import { namesCredential } from '../../redaction/secrets.ts';
 import { textOf } from '../engine/call-log.ts';
 
 export interface FillContext {
@@ -26,17 +27,20 @@ const PLACEHOLDER =
   /\{\{\s*(seq|worker|uuid|now|int -?\d+ -?\d+|pick [^{}]+?|previous\.[^{}\s]+|steps\.\d+\.[^{}\s]+)\s*\}\}/;
 
 /** A function that fills in a value's placeholders, or nothing if it has none. Other `{{text}}` stays as it is. */
-export function compileValue(value: unknown): Fill | undefined {
+export function compileValue(value: unknown, onCredential?: (value: string) => void): Fill | undefined {
   if (typeof value === 'string') return compileText(value);
   if (!Array.isArray(value) && !isObject(value)) return undefined;
   const fills = Object.entries(value).flatMap(([key, inner]) => {
-    const fill = compileValue(inner);
-    return fill ? [{ key, fill }] : [];
+    const fill = compileValue(inner, onCredential);
+    return fill ? [{ key, fill, isCredential: namesCredential(key) }] : [];
   });
   if (fills.length === 0) return undefined;
   return (context) => {
     const filled = (Array.isArray(value) ? [...value] : { ...value }) as JsonObject;
-    for (const { key, fill } of fills) filled[key] = fill(context);
+    for (const { key, fill, isCredential } of fills) {
+      filled[key] = fill(context);
+      if (isCredential) onCredential?.(String(filled[key]));
+    }
     return filled;
   };
 }

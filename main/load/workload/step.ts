@@ -27,7 +27,7 @@ interface Callee {
 export async function buildStep(run: LoadRun, link: Link, settings: StepSettings): Promise<Step> {
   const { operation, inputs, prepare } = await findCallee(run, link, settings);
   const makers = inputs.map((input): ((context: FillContext) => PreparedCall | undefined) => {
-    const fill = compileValue(input);
+    const fill = compileValue(input, (credential) => run.redactor.learned.add(credential));
     const fixed = fill ? undefined : prepare(input);
     return fill ? (context) => prepare(fill(context)) : () => fixed;
   });

@@ -38,6 +38,9 @@ const methods = {
     if (quirk === 'ignores-ping') return console.error('CLUE: no pool');
     if (quirk === 'endless-line') return flood();
     if (quirk === 'string-ids') return reply(String(id), { content });
+    if (quirk === 'not-json') return console.log(`{"jsonrpc":"2.0","id":${id},"result":NaN}`);
+    if (quirk === 'bad-content') return reply(id, { content: 'hello' });
+    if (quirk === 'twice') reply(id, { content });
     if (quirk === 'glued') process.stdout.write('working... ');
     if (quirk === 'no-result') return process.stdout.write(`${line(id, {})}\n`);
     if (quirk === 'crlf') return process.stdout.write(`${line(id, { result: { content } })}\r\n`);

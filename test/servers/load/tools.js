@@ -10,6 +10,7 @@ const ballast = [];
 const arrivals = [];
 let firstCallAt;
 let calls = 0;
+let line = Promise.resolve();
 
 function stallTwice() {
   firstCallAt ??= performance.now();
@@ -36,6 +37,10 @@ export function createServer() {
   tool('die', { after: z.number() }, ({ after }) => (++calls > after ? process.exit(9) : text('alive')));
   tool('wait', { ms: z.number() }, ({ ms }) => sleep(ms, text('waited')));
   tool('grow', {}, () => text(ballast.length < 100 && ballast.push(Buffer.alloc(1 << 20, 1))));
+
+  tool('queue', {}, () => (line = line.then(() => sleep(100, text('served')))));
+  tool('login', {}, () => text(`hush-${++calls}`));
+  tool('reject', { token: z.string() }, ({ token }) => ({ ...text(`bad token ${token}`), isError: true }));
 
   tool('meet', { party: z.number() }, async ({ party }) => {
     await new Promise((resolve) => {
