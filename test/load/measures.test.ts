@@ -40,3 +40,10 @@ test.each([
   totals.throughput.total_requests = calls;
   expect(gradeOf(totals)).toBe(grade);
 });
+
+test('calls that a stop cut short do not lower the grade', () => {
+  const totals = noCalls();
+  totals.errors.total = 10;
+  totals.throughput.total_requests = 110;
+  expect([gradeOf(totals), gradeOf(totals, 10)]).toEqual(['D', 'A']);
+});

@@ -55,11 +55,12 @@ describe('failures', () => {
 
   test('a closed load whose callers are all stuck ends long before its time', async () => {
     const { result } = await sustain(
-      { tool: 'lose_some', concurrent: 3, duration: '1h' },
+      { tool: 'meet', args: { party: 1e6 }, concurrent: 3, duration: '1h' },
       { thresholds: { hang_timeout: '700ms' } },
     );
     expect(result.deadlock_count).toBeGreaterThan(0);
     expect(result.findings[0].kind).toBe('handler-stuck');
+    expect(result.notes.join()).toContain('no call was being answered');
   });
 
   test('a server whose every result is isError has no successes and meets no latency threshold', async () => {
@@ -214,7 +215,6 @@ test.skipIf(process.platform === 'win32')('Ctrl-C gives a report of what was mea
   child.kill('SIGINT');
   expect(await finished).toMatchObject({ code: 2, stdout: expect.stringContaining('p99') });
   const { status, result } = await latestRun(cwd);
-  expect(result.grade).toBeUndefined();
   expect(status).toBe('interrupted');
   expect(result.latency_ms.count).toBeGreaterThan(0);
 });

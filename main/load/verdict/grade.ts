@@ -8,17 +8,13 @@ const GRADES = [
   { grade: 'D', p99Ms: 500, errorRate: 0.1, calls: 5 },
 ] as const;
 
-/** The best grade whose three limits all hold. A deadlock is an F, however rare. */
-export function gradeOf({
-  latency_ms,
-  throughput,
-  errors,
-  deadlock_count,
-}: Totals): NonNullable<RunResult['grade']> {
-  const total = throughput.total_requests;
+/** The best grade whose three limits all hold. A deadlock is an F, and calls that we cut short do not count. */
+export function gradeOf(totals: Totals, cutShort = 0): NonNullable<RunResult['grade']> {
+  const total = totals.throughput.total_requests - cutShort;
+  const errors = totals.errors.total - cutShort;
   const best = GRADES.find(
     ({ p99Ms, errorRate, calls }) =>
-      latency_ms.p99 <= p99Ms && errors.total <= errorRate * total && total >= calls,
+      totals.latency_ms.p99 <= p99Ms && errors <= errorRate * total && total >= calls,
   );
-  return (deadlock_count === 0 && best?.grade) || 'F';
+  return (totals.deadlock_count === 0 && best?.grade) || 'F';
 }

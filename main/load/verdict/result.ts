@@ -65,7 +65,7 @@ export function buildResult(run: LoadRun, plan: Plan, error: ErrorReport | undef
     threshold_violations: violations,
     thresholds,
     findings,
-    grade: heldLoad && !error ? gradeOf(totals) : undefined,
+    grade: heldLoad ? gradeOf(totals, totals.errors.by_category.Cancelled - recorder.missed) : undefined,
     missed_count: recorder.missed || undefined,
     series: run.series.points,
     latency_histogram:
