@@ -19,7 +19,7 @@ export interface PreparedRequest {
 
 /** Callbacks, since a promise for each call slows a load test. Exactly one of the first two runs. */
 export interface ReplyHandler {
-  onResult(result: JsonObject): void;
+  onResult(result: JsonObject, at: number): void;
   onFailure(failure: RequestFailure): void;
   onProgress?(): void;
 }
@@ -74,11 +74,11 @@ export class Connection implements Receiver {
     return this.transport.send(JSON.stringify({ jsonrpc: '2.0', method }), this.headers);
   }
 
-  onMessage(text: string): void {
+  onMessage(text: string, at = performance.now()): void {
     const message = text[0] === '{' || STARTS_LIKE_JSON.test(text) ? parseJson(text) : undefined;
     const understood = Array.isArray(message)
-      ? message.length > 0 && message.every((item) => this.#dispatch(item, text))
-      : this.#dispatch(message, text);
+      ? message.length > 0 && message.every((item) => this.#dispatch(item, text, at))
+      : this.#dispatch(message, text, at);
     if (understood || text.trim() === '') return;
     if (!this.#failedAsGarbled(text, 'is not valid JSON-RPC')) this.evidence.addNoise(text);
   }
@@ -96,7 +96,7 @@ export class Connection implements Receiver {
     for (const handler of this.#pending.takeAll()) handler.onFailure(failure);
   }
 
-  #dispatch(message: unknown, text: string): boolean {
+  #dispatch(message: unknown, text: string, at: number): boolean {
     if (!isObject(message) || message.jsonrpc !== '2.0') return false;
     if (typeof message.method === 'string') {
       this.#onServerMessage(message);
@@ -107,7 +107,7 @@ export class Connection implements Receiver {
       if (!this.#failedAsGarbled(text, 'has its id altered')) this.evidence.unknownIds.add(text);
       return true;
     }
-    if (isObject(message.result) && !message.error) handler.onResult(message.result);
+    if (isObject(message.result) && !message.error) handler.onResult(message.result, at);
     else handler.onFailure(failureFromError(message.error));
     return true;
   }

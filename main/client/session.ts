@@ -103,8 +103,8 @@ export class Session {
     return {
       onProgress: () => handler.onProgress?.(),
       onFailure: (failure) => handler.onFailure(failure),
-      onResult: (result) => {
-        if (result.resultType !== 'input_required') return handler.onResult(result);
+      onResult: (result, at) => {
+        if (result.resultType !== 'input_required') return handler.onResult(result, at);
         if (round > MAX_INPUT_ROUNDS) {
           return handler.onFailure(
             new RequestFailure('ServerError', `It asked for input over ${MAX_INPUT_ROUNDS} times.`),

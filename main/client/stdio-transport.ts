@@ -14,8 +14,10 @@ export class StdioTransport implements Transport {
 
   constructor(server: ServerProcess, receiver: Receiver) {
     this.#server = server;
-    this.#lines = new LineReader((line) => receiver.onMessage(line));
+    let readAt = 0;
+    this.#lines = new LineReader((line) => receiver.onMessage(line, readAt));
     server.stdout.on('data', (chunk: Buffer) => {
+      readAt = performance.now();
       this.#lines.push(chunk);
       if (this.#lines.unfinishedBytes <= MAX_MESSAGE_BYTES) return;
       const cause = messageTooLarge(

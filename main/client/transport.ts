@@ -19,7 +19,8 @@ export interface Transport {
 }
 
 export interface Receiver {
-  onMessage(text: string): void;
+  /** `at` is when its bytes were read, by `performance.now()`. Left out, it is now. */
+  onMessage(text: string, at?: number): void;
   isPending(id: number): boolean;
   onRequestFailed(id: number, failure: RequestFailure): void;
   /** Nothing more will arrive. */

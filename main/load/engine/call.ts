@@ -74,8 +74,7 @@ export class Call implements CallHandler {
     this.#hear(performance.now());
   }
 
-  onResult(result: JsonObject): void {
-    const now = performance.now();
+  onResult(result: JsonObject, now: number): void {
     if (!this.pending) {
       if (this.category === 'Timeout') this.link.onLateReply(this.requestId, now);
       return;

@@ -3,8 +3,9 @@ import type { Latency, TallySummary } from '../../../shared/metrics.ts';
 
 /** Counts calls and their latencies, to three digits, in memory that does not grow with them. */
 export class Tally {
-  /** In microseconds. */
-  readonly histogram: Histogram = build({ numberOfSignificantValueDigits: 3, bitBucketSize: 64 });
+  readonly #histogram = build({ numberOfSignificantValueDigits: 3, bitBucketSize: 64 });
+  /** Calls that were sent and answered together have one latency, and are recorded together. */
+  readonly #run = { micros: 0, count: 0 };
   total = 0;
   successes = 0;
   #sumMicros = 0;
@@ -27,8 +28,15 @@ export class Tally {
     this.total += 1;
     if (succeeded) this.successes += 1;
     if (micros === 0) return;
-    this.histogram.recordValue(micros);
+    if (micros !== this.#run.micros) this.#endRun(micros);
+    this.#run.count += 1;
     this.#sumMicros += micros;
+  }
+
+  /** In microseconds. */
+  get histogram(): Histogram {
+    this.#endRun(0);
+    return this.#histogram;
   }
 
   summary(): TallySummary {
@@ -50,6 +58,13 @@ export class Tally {
       mean: ms(this.#sumMicros / count),
       count,
     };
+  }
+
+  #endRun(nextMicros: number): void {
+    const run = this.#run;
+    if (run.count > 0) this.#histogram.recordValueWithCount(run.micros, run.count);
+    run.micros = nextMicros;
+    run.count = 0;
   }
 }
 
