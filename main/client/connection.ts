@@ -75,6 +75,8 @@ export class Connection implements Receiver {
   }
 
   onMessage(text: string, at = performance.now()): void {
+    // Replies that come while a server is being stopped would look like strays.
+    if (this.#closedBy) return;
     const message = text[0] === '{' || STARTS_LIKE_JSON.test(text) ? parseJson(text) : undefined;
     const understood = Array.isArray(message)
       ? message.length > 0 && message.every((item) => this.#dispatch(item, text, at))

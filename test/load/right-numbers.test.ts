@@ -124,6 +124,7 @@ describe('failures', () => {
       { thresholds: { hang_timeout: '700ms' } },
     );
     expect(result.passed).toBe(false);
+    expect(findingOf({ result }, 'stray-reply')).toBeUndefined();
     expect(result.findings.filter(({ severity }) => severity === 'error')).toMatchObject([
       { kind: 'overloaded' },
     ]);
