@@ -2,15 +2,20 @@ import type { Target } from '../../shared/target.ts';
 import type { WatchedProcess, WatchOptions } from './watched-process.ts';
 import { WatchedServer } from './watched-server.ts';
 
+interface ServersOptions extends Pick<WatchOptions, 'redactor'> {
+  /** `session` counts the launches, from 1. */
+  onStderr?(text: string, session: number): void;
+}
+
 /** Owns every server that one job starts, so that none outlives the job, however it ends. */
 export class Servers {
-  readonly #options: WatchOptions;
+  readonly #options: ServersOptions;
   readonly #signal: AbortSignal;
   readonly #launches: Promise<WatchedServer>[] = [];
   readonly #processes: WatchedProcess[] = [];
   readonly #onAbort = (): void => void this.stopAll('stuck');
 
-  constructor(options: WatchOptions, signal: AbortSignal) {
+  constructor(options: ServersOptions, signal: AbortSignal) {
     this.#options = options;
     this.#signal = signal;
     signal.addEventListener('abort', this.#onAbort);
@@ -18,7 +23,13 @@ export class Servers {
 
   launch(target: Target, overrides: Partial<WatchOptions> = {}): Promise<WatchedServer> {
     this.#signal.throwIfAborted();
-    const launch = WatchedServer.launch(target, { ...this.#options, ...overrides });
+    const { redactor, onStderr } = this.#options;
+    const session = this.#launches.length + 1;
+    const launch = WatchedServer.launch(target, {
+      redactor,
+      onStderr: (text) => onStderr?.(text, session),
+      ...overrides,
+    });
     this.#launches.push(launch);
     void launch.then(
       ({ process }) => process && this.#processes.push(process),

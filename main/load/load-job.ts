@@ -32,9 +32,9 @@ export const loadJob: Job<'load'> = async (request, emit, signal) => {
   const redactor = Redactor.for(target, given);
   const timeline = new Timeline(emit);
   const stderrFile = request.run.stderrFile ? new StderrFile(request.run.stderrFile) : undefined;
-  const onStderr = (text: string): void => {
+  const onStderr = (text: string, session: number): void => {
     timeline.stderr(text);
-    stderrFile?.write(text);
+    stderrFile?.write(text, session);
     if (request.run.teeStderr) process.stderr.write(text);
   };
   const servers = new Servers({ redactor, onStderr }, signal);

@@ -141,6 +141,7 @@ describe('output', () => {
     expect(read('metrics.json')).toBe(stdout);
     expect(read('report.md')).toContain('## crashed (error)');
     expect(read('server-stderr.log')).toContain('out of luck');
+    expect(read('server-stderr/session-000001.log')).toBe(read('server-stderr.log'));
     expect(stderr).toBe('');
   });
 

@@ -101,7 +101,7 @@ test('a command with a url starts an HTTP server, whose headers stay secret', as
   ).finished;
   expect(stderr).toContain('"x-tenant":"[redacted]"');
   expect(stdout).toMatch(/^Report: chosen.\w+\n$/);
-  expect(filesIn(cwd, 'chosen')).toEqual(['metrics.json', 'server-stderr.log']);
+  expect(filesIn(cwd, 'chosen')).toEqual(['metrics.json', 'server-stderr', 'server-stderr.log']);
   expect(existsSync(join(cwd, 'unused'))).toBe(false);
   expect(stderr + everythingIn(cwd)).not.toContain(SECRET);
 });
