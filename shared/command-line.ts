@@ -1,6 +1,6 @@
 import { quote, split } from 'shlex';
 import { PROBE_DEFAULTS, STARTUP_TIMEOUT_MS } from './defaults.ts';
-import { messageOf, WorkbenchError } from './errors.ts';
+import { badUsage, messageOf } from './errors.ts';
 import type { ProbeRequest } from './jobs.ts';
 import { PRODUCT_NAME } from './package.ts';
 
@@ -12,15 +12,15 @@ export function splitCommand(text: string, { windows = false }: { windows?: bool
   try {
     words = split(windows ? text.replace(/'[^']*'|"[^"]*"|\\/g, keepBackslashes) : text);
   } catch (error) {
-    throw badCommand(`The server command cannot be read: ${messageOf(error)}.`, 'Close each quote in it.');
+    throw badUsage(`The server command cannot be read: ${messageOf(error)}.`, 'Close each quote in it.');
   }
   if (words.length === 0) {
-    throw badCommand('The server command is empty.', 'Give the command that starts it: "python server.py".');
+    throw badUsage('The server command is empty.', 'Give the command that starts it: "python server.py".');
   }
   const unquoted = new Set(text.replace(/'[^']*'|"(?:\\.|[^"\\])*"/g, 'quoted').split(/\s+/));
   const operator = words.find((word) => SHELL_OPERATORS.has(word) && unquoted.has(word));
   if (operator) {
-    throw badCommand(
+    throw badUsage(
       `The server command uses "${operator}", but no shell runs it.`,
       `Set the folder with --cwd and variables with --env, or name the shell: "sh -c '…'".`,
     );
@@ -30,10 +30,6 @@ export function splitCommand(text: string, { windows = false }: { windows?: bool
 
 function keepBackslashes(part: string): string {
   return part.startsWith("'") ? part : part.replaceAll('\\', '\\\\');
-}
-
-function badCommand(message: string, hint: string): WorkbenchError {
-  return new WorkbenchError({ code: 'bad-usage', message, hint });
 }
 
 export function joinCommand(words: readonly string[]): string {

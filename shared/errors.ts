@@ -16,6 +16,10 @@ export class WorkbenchError extends Error {
   }
 }
 
+export function badUsage(message: string, hint: string): WorkbenchError {
+  return new WorkbenchError({ code: 'bad-usage', message, hint });
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,7 +1,7 @@
 import { crossStatusOf } from '../../shared/comparison.ts';
 import { MAX_WAIT_MS } from '../../shared/defaults.ts';
 import { parseDuration } from '../../shared/duration.ts';
-import { WorkbenchError } from '../../shared/errors.ts';
+import { badUsage } from '../../shared/errors.ts';
 import { renderCross } from '../report/cross.ts';
 import { type CrossRequest, cross } from '../workbench/cross.ts';
 import { Workbench } from '../workbench/workbench.ts';
@@ -61,8 +61,4 @@ async function requestFromFlags(flags: CrossFlags): Promise<CrossRequest> {
     concurrent: flags.concurrent,
     durationMs,
   };
-}
-
-function badUsage(message: string, hint: string): WorkbenchError {
-  return new WorkbenchError({ code: 'bad-usage', message, hint });
 }

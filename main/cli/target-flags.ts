@@ -1,7 +1,7 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { splitCommand } from '../../shared/command-line.ts';
 import { parseDuration } from '../../shared/duration.ts';
-import { WorkbenchError } from '../../shared/errors.ts';
+import { badUsage } from '../../shared/errors.ts';
 import type { TargetInput } from '../../shared/target.ts';
 
 export interface TargetFlags extends Pick<TargetInput, 'url' | 'cwd' | 'transport' | 'protocol'> {
@@ -64,8 +64,4 @@ function parseHeader(setting: string, index: number): [string, string] {
     );
   }
   return [name, value.trim()];
-}
-
-function badUsage(message: string, hint: string): WorkbenchError {
-  return new WorkbenchError({ code: 'bad-usage', message, hint });
 }

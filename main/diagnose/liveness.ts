@@ -18,14 +18,14 @@ export class Liveness {
   /** The longest that an answered request had to wait. */
   longestSilence: Silence = { from: 0, to: 0 };
   readonly #session: Session;
-  readonly #timeline: Timeline | undefined;
+  readonly #timeline: Timeline;
   #timer: NodeJS.Timeout | undefined;
   #latest: { sentAt: number; answered: Promise<boolean>; settled: boolean } | undefined;
   #sent = 0;
   #hasAnswered = false;
   #method: string | undefined;
 
-  constructor(session: Session, timeline?: Timeline) {
+  constructor(session: Session, timeline: Timeline) {
     this.#session = session;
     this.#timeline = timeline;
   }
@@ -55,8 +55,8 @@ export class Liveness {
       // It may only ignore pings, and it is known to answer this.
       this.#method = 'tools/list';
     }
-    const record: PingRecord = { index: ++this.#sent, start_ms: this.#timeline?.at(sentAt) ?? 0 };
-    this.#timeline?.ping(record);
+    const record: PingRecord = { index: ++this.#sent, start_ms: this.#timeline.at(sentAt) };
+    this.#timeline.ping(record);
     const answered = this.#session.ping(this.#method).then((wasAnswered) => {
       ping.settled = true;
       if (!wasAnswered) return false;
@@ -64,7 +64,7 @@ export class Liveness {
       const now = performance.now();
       const { from, to } = this.longestSilence;
       if (now - sentAt > to - from) this.longestSilence = { from: sentAt, to: now };
-      this.#timeline?.ping({ ...record, end_ms: this.#timeline.at(now) });
+      this.#timeline.ping({ ...record, end_ms: this.#timeline.at(now) });
       return true;
     });
     const ping = { sentAt, answered, settled: false };

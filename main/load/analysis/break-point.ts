@@ -1,5 +1,5 @@
 import type { PhaseSummary } from '../../../shared/metrics.ts';
-import { formatMs, formatRate, formatShare } from '../../../shared/wording.ts';
+import { formatMs, formatShare } from '../../../shared/wording.ts';
 import type { Load } from '../engine/driver.ts';
 import type { LoadRun } from '../engine/load-run.ts';
 
@@ -26,10 +26,6 @@ export function reasonToBreak(step: PhaseSummary, budget: Budget): string | unde
 
 export function lostCalls({ recorder: { errors } }: LoadRun): boolean {
   return errors.Timeout + errors.Crash + errors.Disconnected > 0;
-}
-
-export function describeLoad({ concurrent, rate }: Load): string {
-  return rate === undefined ? `${concurrent} in flight` : `${formatRate(rate)} a second`;
 }
 
 /** A load as JSON. */

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { errorRateField, positiveDurationField } from '../../../shared/config-fields.ts';
+import { describeLevel } from '../../../shared/measures.ts';
 import { countOf } from '../../../shared/wording.ts';
-import { describeLoad, levelOf, lostCalls, reasonToBreak } from '../analysis/break-point.ts';
+import { levelOf, lostCalls, reasonToBreak } from '../analysis/break-point.ts';
 import type { Load } from '../engine/driver.ts';
 import { round } from '../engine/tally.ts';
 import { concurrentField, namesWorkload, rateField, workloadFields } from '../workload/settings.ts';
@@ -71,7 +72,7 @@ export const ramp = defineScenario({
     const driver = await startDriver(run, settings);
     let lastGood: Load | undefined;
     for (const load of levelsOf(settings)) {
-      await driver.hold(load, read(settings, 'step_duration'), describeLoad(load));
+      await driver.hold(load, read(settings, 'step_duration'), describeLevel(load));
       const [step] = await driver.drain();
       // A step that the user cut short says nothing about the server.
       if (!step || (run.signal.aborted && !lostCalls(run))) return;
@@ -84,15 +85,15 @@ export const ramp = defineScenario({
         });
       if (reason) {
         details.break_point = { ...levelOf(load), reason, last_good: lastGood ? levelOf(lastGood) : null };
-        const held = lastGood ? `The last good level was ${describeLoad(lastGood)}.` : 'No level was good.';
-        notes.push(`The break point is at ${describeLoad(load)}: ${reason}. ${held}`);
+        const held = lastGood ? `The last good level was ${describeLevel(lastGood)}.` : 'No level was good.';
+        notes.push(`The break point is at ${describeLevel(load)}: ${reason}. ${held}`);
         return;
       }
       lastGood = load;
     }
     if (!budget || !lastGood) return;
     details.break_point = null;
-    notes.push(`No break point: every step up to ${describeLoad(lastGood)} kept its budget.`);
+    notes.push(`No break point: every step up to ${describeLevel(lastGood)} kept its budget.`);
   },
 });
 
