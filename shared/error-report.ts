@@ -14,6 +14,8 @@ export const errorReportSchema = z.object({
     'not-found',
     'store-unavailable',
     'cannot-write',
+    'cannot-listen',
+    'model-unavailable',
     'interrupted',
     'internal',
   ]),

@@ -1,10 +1,17 @@
 import { z } from 'zod';
 import { locationSchema, stackSchema } from './stacks.ts';
 
-const findingKindSchema = z.enum([
+export const findingKindSchema = z.enum([
   'handler-stuck',
   'event-loop-blocked',
   'busy-loop',
+  'child-holds-stdin',
+  'waiting-on-client',
+  'reply-not-flushed',
+  'wrong-framing',
+  'reply-id-mismatch',
+  'replies-interleaved',
+  'event-unterminated',
   'crashed',
   'unexplained-hang',
   'slow',
@@ -23,6 +30,31 @@ const findingKindSchema = z.enum([
   'nondeterministic',
   'bad-input-accepted',
   'version-unsupported',
+  'stderr-flood',
+  'replies-crossed',
+  'lost-update',
+  'text-corrupted',
+  'cancel-ignored',
+  'session-leak',
+  'orphan-process',
+  'redirect',
+  'expired-session-status',
+  'stray-progress',
+  'reply-to-notification',
+  'pagination-loop',
+  'unstable-order',
+  'tools-not-checked',
+]);
+
+/** The smallest thing that provokes a fault, smallest first. */
+const triggerSchema = z.enum([
+  'first-call',
+  'after-n-calls',
+  'overlap',
+  'after-error',
+  'after-cancel',
+  'large-request',
+  'non-ascii',
 ]);
 
 const sourceExcerptSchema = z.object({
@@ -50,10 +82,14 @@ export const findingSchema = z.object({
   tool: z.string().optional(),
   summary: z.string(),
   hint: z.string(),
+  trigger: triggerSchema.optional(),
   location: locationSchema.optional(),
+  /** The shortest command that shows it again. */
+  reproduce: z.string().optional(),
   evidence: evidenceSchema,
 });
 
 export type FindingKind = z.infer<typeof findingKindSchema>;
 export type SourceExcerpt = z.infer<typeof sourceExcerptSchema>;
 export type Finding = z.infer<typeof findingSchema>;
+export type Trigger = z.infer<typeof triggerSchema>;

@@ -8,3 +8,7 @@ export function wholeNumber(value: string): number {
   if (!/^\d+$/.test(value)) throw new InvalidArgumentError('It must be a whole number.');
   return Number(value);
 }
+
+export function seconds(ms: number): string {
+  return `${ms / 1_000}s`;
+}

@@ -1,11 +1,14 @@
 import { Command, Option } from 'commander';
-import { PROBE_DEFAULTS, STARTUP_TIMEOUT_MS } from '../../shared/defaults.ts';
+import { PROBE_DEFAULTS } from '../../shared/defaults.ts';
 import { PRODUCT_NAME, PRODUCT_VERSION } from '../../shared/package.ts';
-import { PROTOCOL_CHOICES, TRANSPORTS } from '../../shared/protocol.ts';
 import { REPORT_FORMATS } from '../../shared/runs.ts';
 import { declareCompareCommands } from './declare-compare.ts';
+import { declareContractCommands } from './declare-contract.ts';
+import { declareGoldenCommands } from './declare-golden.ts';
 import { declareLoadCommands } from './declare-load.ts';
-import { collect, wholeNumber } from './flag-values.ts';
+import { declareSimulate } from './declare-simulate.ts';
+import { withTarget } from './declare-target.ts';
+import { seconds, wholeNumber } from './flag-values.ts';
 
 const FIRST_STEPS = `
 Start with:
@@ -61,6 +64,9 @@ export function buildProgram(signal: AbortSignal): Command {
 
   declareLoadCommands(program, signal);
   declareCompareCommands(program, signal);
+  declareContractCommands(program, signal);
+  declareGoldenCommands(program, signal);
+  declareSimulate(program, signal);
 
   program
     .command('ui')
@@ -98,27 +104,4 @@ export function buildProgram(signal: AbortSignal): Command {
     .action(async (flags) => exitWith(await (await import('./doctor.ts')).runDoctor(flags, signal)));
 
   return program;
-}
-
-function withTarget(command: Command): Command {
-  return command
-    .optionsGroup('Server:')
-    .option('-s, --server <command>', 'the command that starts it, quoted as for a shell')
-    .option('--url <url>', 'its Streamable HTTP endpoint; with --server, start it and wait for this URL')
-    .option('--from <name>', "a server in an MCP client's config file")
-    .option('--env <NAME=VALUE>', 'set a variable for it; NAME alone passes yours on (repeats)', collect)
-    .option('--cwd <folder>', 'the folder to start it in')
-    .option('--header <"Name: value">', 'send an HTTP header (repeats)', collect)
-    .addOption(
-      new Option('--transport <name>', 'default: detected from the URL, else stdio').choices(TRANSPORTS),
-    )
-    .addOption(new Option('--protocol <revision>', 'default: auto').choices(PROTOCOL_CHOICES))
-    .option(
-      '--startup-timeout <time>',
-      `how long it may take to list its tools (default: ${seconds(STARTUP_TIMEOUT_MS)})`,
-    );
-}
-
-function seconds(ms: number): string {
-  return `${ms / 1_000}s`;
 }

@@ -18,7 +18,8 @@ export function describeLostReplies({ connection, redactor }: WatchedServer): st
   ].filter((sentence) => sentence !== false);
 }
 
-export function noiseFindings({ connection, redactor, target }: WatchedServer): Finding[] {
+/** What watching a connection has shown, whatever was asked of the server. */
+export function wireFindings({ connection, redactor, target }: WatchedServer): Finding[] {
   const { count, samples } = connection.evidence.noise;
   if (count === 0 || target.url) return [];
   const quotes = samples.map((line) => redactor.excerpt(line.trimEnd(), QUOTE_CHARS));

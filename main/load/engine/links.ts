@@ -5,7 +5,7 @@ import { hangFindings } from '../../diagnose/hang-findings.ts';
 import { observeStall } from '../../diagnose/stall.ts';
 import type { Startup } from '../../diagnose/start-attempt.ts';
 import { joinServer, startServer } from '../../diagnose/start-server.ts';
-import { noiseFindings } from '../../diagnose/wire-findings.ts';
+import { wireFindings } from '../../diagnose/wire-findings.ts';
 import { asBacklog, backlogFinding } from './backlog.ts';
 import { Link } from './link.ts';
 import type { RunSetup } from './load-run.ts';
@@ -125,7 +125,7 @@ export class Links {
     const { server, stuck, liveness } = link;
     // What is seen of a server while it is being stopped says nothing about the server.
     if (this.#setup.signal.aborted) return;
-    this.#report(noiseFindings(server));
+    this.#report(wireFindings(server));
     const isRecent = (time: number): boolean =>
       performance.now() - time < this.#setup.patience.hangThresholdMs;
     if (link.lateReplies > 0) this.#report([backlogFinding(link.lateReplies)]);

@@ -1,16 +1,16 @@
 import { messageOf } from '../../../shared/errors.ts';
 import type { Tool } from '../../../shared/jobs.ts';
 import type { JsonObject } from '../../client/json-rpc.ts';
+import type { Check } from '../../schema/validator.ts';
 import type { LoadRun } from '../engine/load-run.ts';
 import type { Operation } from '../engine/operation.ts';
-import type { Check } from './strict-validation.ts';
 
 /** Whether arguments may be sent. If not, it has reported why and halted the run. */
 export type Admit = (args: unknown) => boolean;
 
 /** `[validation] strict`: arguments off the input schema fail the run, and results off the output schema warn. */
 export async function checkStrictly(run: LoadRun, tool: Tool, operation: Operation): Promise<Admit> {
-  const { compileCheck } = await import('./strict-validation.ts');
+  const { compileCheck } = await import('../../schema/validator.ts');
   const { redactor, report } = run;
   const name = redactor.name(tool.name);
   const compile = (schema: JsonObject | undefined, subject: string): Check | undefined => {

@@ -1,6 +1,5 @@
 import { Ajv, type Options } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import type { JsonObject } from '../../client/json-rpc.ts';
 
 /** Says what is wrong with a value, or nothing. */
 export type Check = (value: unknown) => string | undefined;
@@ -9,7 +8,7 @@ export type Check = (value: unknown) => string | undefined;
 const OPTIONS: Options = { strict: false, validateFormats: false, validateSchema: false, logger: false };
 
 /** Throws if the schema itself is broken. */
-export function compileCheck(schema: JsonObject, subject: string): Check {
+export function compileCheck(schema: Record<string, unknown>, subject: string): Check {
   const isDraft = /draft-0\d/.test(String(schema.$schema));
   const ajv = isDraft ? new Ajv(OPTIONS) : new Ajv2020(OPTIONS);
   const validate = ajv.compile({ ...schema, $async: false });

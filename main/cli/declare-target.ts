@@ -1,0 +1,23 @@
+import { type Command, Option } from 'commander';
+import { STARTUP_TIMEOUT_MS } from '../../shared/defaults.ts';
+import { PROTOCOL_CHOICES, TRANSPORTS } from '../../shared/protocol.ts';
+import { collect, seconds } from './flag-values.ts';
+
+export function withTarget(command: Command): Command {
+  return command
+    .optionsGroup('Server:')
+    .option('-s, --server <command>', 'the command that starts it, quoted as for a shell')
+    .option('--url <url>', 'its Streamable HTTP endpoint; with --server, start it and wait for this URL')
+    .option('--from <name>', "a server in an MCP client's config file")
+    .option('--env <NAME=VALUE>', 'set a variable for it; NAME alone passes yours on (repeats)', collect)
+    .option('--cwd <folder>', 'the folder to start it in')
+    .option('--header <"Name: value">', 'send an HTTP header (repeats)', collect)
+    .addOption(
+      new Option('--transport <name>', 'default: detected from the URL, else stdio').choices(TRANSPORTS),
+    )
+    .addOption(new Option('--protocol <revision>', 'default: auto').choices(PROTOCOL_CHOICES))
+    .option(
+      '--startup-timeout <time>',
+      `how long it may take to list its tools (default: ${seconds(STARTUP_TIMEOUT_MS)})`,
+    );
+}

@@ -1,0 +1,44 @@
+import type { Tool } from './jobs.ts';
+
+/** What a server offers, as it sent it. Any entry may be invalid, since lint must see that. */
+export interface Contract {
+  server?: string;
+  takenAt?: string;
+  instructions?: string;
+  tools: unknown[];
+  /** A list is absent where the file's format did not record it, which is not the same as empty. */
+  prompts?: unknown[];
+  resources?: unknown[];
+  resourceTemplates?: unknown[];
+  /** The file kept only each tool's name, description and input schema, as mcp-regression-lab does. */
+  inputsOnly?: boolean;
+}
+
+export type ContractSeverity = 'breaking' | 'warning' | 'changed';
+
+/** A row of `diff --json` or `lint --json`. */
+export interface ContractFinding {
+  severity: ContractSeverity;
+  /** The id of its rule. */
+  kind: string;
+  /** The tool, prompt or resource. */
+  tool: string;
+  detail: string;
+  /** Where in the arguments or the result, such as `filter.tags[]`. Empty for the tool as a whole. */
+  path: string;
+  /** A whole value that shows the break. */
+  witness?: unknown;
+}
+
+/** What the docs and a user's rules file know of a rule. */
+export interface RuleInfo {
+  id: string;
+  severity: ContractSeverity;
+  /** One sentence. */
+  purpose: string;
+}
+
+/** The entries that a client could call. */
+export function namedTools({ tools }: Contract): Tool[] {
+  return tools.filter((tool): tool is Tool => typeof (tool as Partial<Tool> | null)?.name === 'string');
+}
