@@ -1,6 +1,9 @@
 import { z } from 'zod';
+import type { Contract } from './contract.ts';
 import { MAX_CONCURRENT, MAX_WAIT_MS, PROBE_DEFAULTS } from './defaults.ts';
+import type { GoldenProgress, GoldenRequest, GoldenResult } from './golden.ts';
 import type { RunResult } from './run-result.ts';
+import type { SimulatorEvent, SimulatorRequest, SimulatorSummary } from './simulator.ts';
 import { type Target, targetSchema } from './target.ts';
 import type { ThresholdsInput } from './thresholds.ts';
 import type { Frame } from './timeline.ts';
@@ -53,6 +56,9 @@ export interface RunIdentity {
 export interface Jobs {
   load: { request: LoadRequest & { run: RunIdentity }; event: Frame; result: RunResult };
   'list-tools': { request: Target; event: never; result: ToolListing };
+  snapshot: { request: Target; event: never; result: Contract };
+  golden: { request: GoldenRequest; event: GoldenProgress; result: GoldenResult };
+  simulate: { request: SimulatorRequest; event: SimulatorEvent; result: SimulatorSummary };
 }
 
 export type JobName = keyof Jobs;

@@ -3,6 +3,9 @@ import type { Job, JobName, JobRunner } from '../../shared/jobs.ts';
 const JOBS: { [Name in JobName]: () => Promise<Job<Name>> } = {
   load: async () => (await import('../load/load-job.ts')).loadJob,
   'list-tools': async () => (await import('../diagnose/list-tools.ts')).listTools,
+  snapshot: async () => (await import('../contract/snapshot-job.ts')).snapshotJob,
+  golden: async () => (await import('../golden/golden-job.ts')).goldenJob,
+  simulate: async () => (await import('../simulator/simulate-job.ts')).simulateJob,
 };
 
 export const runJobInProcess: JobRunner = async (name, request, emit, signal) =>

@@ -1,8 +1,11 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { benchCheck } from './check.ts';
+import { benchContract } from './contract.ts';
 import { benchPeers, benchVariants } from './load.ts';
 import { benchDiagnosis, benchHelp, benchSoundServers } from './probe.ts';
+import { benchSimulator } from './simulator.ts';
 
 const PARTS = {
   help: benchHelp,
@@ -10,6 +13,9 @@ const PARTS = {
   diagnosis: benchDiagnosis,
   peers: benchPeers,
   variants: benchVariants,
+  check: benchCheck,
+  simulator: benchSimulator,
+  contract: benchContract,
 };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!chosen.every((name) => name in PARTS))

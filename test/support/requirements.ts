@@ -15,6 +15,7 @@ const finders = {
   Chromium: () => onPath('chromium', 'chromium-browser', 'google-chrome'),
   Go: () => onPath('go'),
   Java: () => onPath('jstack') && onPath('java'),
+  Ollama: () => onPath('ollama'),
   promtool: () => onPath('promtool'),
   OpenSSL: () => onPath('openssl'),
   uv: () => onPath('uv'),

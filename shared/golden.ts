@@ -1,0 +1,3 @@
+export type GoldenRequest = unknown;
+export type GoldenProgress = unknown;
+export type GoldenResult = unknown;

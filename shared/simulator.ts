@@ -1,0 +1,3 @@
+export type SimulatorRequest = unknown;
+export type SimulatorEvent = unknown;
+export type SimulatorSummary = unknown;

@@ -1,0 +1,1 @@
+export async function benchSimulator(_folder: string) {}
