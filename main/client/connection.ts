@@ -7,7 +7,7 @@ import {
   RequestFailure,
 } from './json-rpc.ts';
 import { PendingRequests } from './pending-requests.ts';
-import { answerTo } from './server-requests.ts';
+import { answerTo, WITHHOLD } from './server-requests.ts';
 import type { MessageHeaders, OpenTransport, Receiver, Transport } from './transport.ts';
 import { WireEvidence } from './wire-evidence.ts';
 
@@ -36,13 +36,14 @@ export class Connection implements Receiver {
   /** Moves to an older transport that the URL may speak, and resolves to whether it does. */
   fallBack: (() => Promise<boolean>) | undefined;
   /** Gives the result for a request from the server, or nothing for an unknown method. */
-  answer: (method: unknown, params: unknown) => JsonObject | undefined = answerTo;
+  answer: (method: unknown, params: unknown) => JsonObject | typeof WITHHOLD | undefined = answerTo;
   /** Sent with our replies and notifications. */
   headers: MessageHeaders = [];
   /** Fail a request at once when its reply is there but unusable. Otherwise it hangs, as in a stock client. */
   failsGarbledReplies = false;
   readonly #pending = new PendingRequests<ReplyHandler>();
-  #nextId = FIRST_ID;
+  readonly #forgotten = new Set<unknown>();
+  #lastId = FIRST_ID - 1;
   #closedBy: RequestFailure | undefined;
 
   constructor(open: OpenTransport) {
@@ -53,9 +54,13 @@ export class Connection implements Receiver {
     return this.#closedBy;
   }
 
+  get requestsSent(): number {
+    return this.#lastId - FIRST_ID + 1;
+  }
+
   /** Returns the request's id. The handler never runs before this returns. */
   start(request: PreparedRequest, handler: ReplyHandler): number {
-    const id = this.#nextId++;
+    const id = ++this.#lastId;
     const closedBy = this.#closedBy;
     if (closedBy) {
       setImmediate(() => handler.onFailure(closedBy));
@@ -70,8 +75,15 @@ export class Connection implements Receiver {
     return new Promise((onResult, onFailure) => this.start(request, { onResult, onFailure }));
   }
 
-  notify(method: string): Promise<void> {
-    return this.transport.send(JSON.stringify({ jsonrpc: '2.0', method }), this.headers);
+  notify(method: string, params?: JsonObject): Promise<void> {
+    return this.transport.send(JSON.stringify({ jsonrpc: '2.0', method, params }), this.headers);
+  }
+
+  /** Stops waiting for a request, and drops whatever still comes for it. False if it was not in flight. */
+  forget(id: number): boolean {
+    if (!this.#pending.take(id)) return false;
+    this.#forgotten.add(id);
+    return true;
   }
 
   onMessage(text: string, at = performance.now()): void {
@@ -82,7 +94,7 @@ export class Connection implements Receiver {
       ? message.length > 0 && message.every((item) => this.#dispatch(item, text, at))
       : this.#dispatch(message, text, at);
     if (understood || text.trim() === '') return;
-    if (!this.#failedAsGarbled(text, 'is not valid JSON-RPC')) this.evidence.addNoise(text);
+    if (!this.#failedAsGarbled(text, 'is not valid JSON-RPC')) this.evidence.noise.add(text, this.#lastId);
   }
 
   isPending(id: number): boolean {
@@ -101,12 +113,14 @@ export class Connection implements Receiver {
   #dispatch(message: unknown, text: string, at: number): boolean {
     if (!isObject(message) || message.jsonrpc !== '2.0') return false;
     if (typeof message.method === 'string') {
-      this.#onServerMessage(message);
+      this.#onServerMessage(message.method, message, at);
       return true;
     }
     const handler = this.#pending.take(message.id);
     if (!handler) {
-      if (!this.#failedAsGarbled(text, 'has its id altered')) this.evidence.unknownIds.add(text);
+      if (this.#forgotten.has(message.id)) return true;
+      if (!this.#failedAsGarbled(text, 'has its id altered'))
+        this.evidence.unknownIds.add(text, this.#lastId);
       return true;
     }
     if (isObject(message.result) && !message.error) handler.onResult(message.result, at);
@@ -121,9 +135,17 @@ export class Connection implements Receiver {
     return handler !== undefined;
   }
 
-  #onServerMessage({ id, method, params }: JsonObject): void {
+  #onServerMessage(method: string, { id, params }: JsonObject, at: number): void {
     if (id !== undefined) {
       const result = this.answer(method, params);
+      this.evidence.serverRequests.add({
+        id,
+        method,
+        at,
+        afterId: this.#lastId,
+        answered: result !== WITHHOLD,
+      });
+      if (result === WITHHOLD) return;
       const outcome = result
         ? { result }
         : { error: { code: METHOD_NOT_FOUND, message: 'Method not found' } };
@@ -131,6 +153,8 @@ export class Connection implements Receiver {
     } else if (method === 'notifications/progress' && isObject(params)) {
       // A call's progress token is its id.
       this.#pending.get(params.progressToken)?.onProgress?.();
+    } else if (method === 'notifications/cancelled' && isObject(params)) {
+      this.evidence.serverRequests.waiting.delete(params.requestId);
     }
   }
 }

@@ -4,7 +4,6 @@ const MAX_MESSAGE_MIB = 64;
 export const MAX_MESSAGE_BYTES = MAX_MESSAGE_MIB * 1024 * 1024;
 /** How long a server gets to acknowledge the end of a session. */
 export const GOODBYE_MS = 300;
-export const MAX_PAGES = 10_000;
 
 export function messageTooLarge(what: string, hint: string): WorkbenchError {
   return new WorkbenchError({

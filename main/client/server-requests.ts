@@ -2,6 +2,9 @@ import type { JsonObject } from './json-rpc.ts';
 
 export const CLIENT_CAPABILITIES = { roots: {}, sampling: {}, elicitation: {} } as const;
 
+/** In place of an answer: the server's request is left waiting, as by a user who has walked away. */
+export const WITHHOLD = Symbol('withhold');
+
 /** Prompt answers that grant nothing, so a tool that asks is neither left waiting nor given the user's consent. */
 const ANSWERS = new Map<unknown, JsonObject>([
   ['ping', {}],

@@ -5,24 +5,19 @@ import type { Connection, ReplyHandler } from './connection.ts';
 import type { Greeting } from './handshake.ts';
 import { headerMarkProblem } from './http/mcp-headers.ts';
 import { isObject, type JsonObject, RequestFailure } from './json-rpc.ts';
-import { MAX_PAGES } from './limits.ts';
+import { type Listing, readPages } from './paging.ts';
 import { type PreparedCall, prepareRequest, type RequestSpec } from './requests.ts';
 import { answerTo } from './server-requests.ts';
 
 const MAX_INPUT_ROUNDS = 20;
 
 const optionalObject = z.record(z.string(), z.unknown()).optional().catch(undefined);
-const toolsPageSchema = z.object({
-  tools: z.array(
-    z.object({
-      name: z.string(),
-      description: z.string().optional().catch(undefined),
-      inputSchema: optionalObject,
-      outputSchema: optionalObject,
-      annotations: optionalObject,
-    }),
-  ),
-  nextCursor: z.string().nullish(),
+const toolSchema = z.object({
+  name: z.string(),
+  description: z.string().optional().catch(undefined),
+  inputSchema: optionalObject,
+  outputSchema: optionalObject,
+  annotations: optionalObject,
 });
 
 export interface CallHandler extends ReplyHandler {
@@ -72,24 +67,32 @@ export class Session {
     );
   }
 
+  /** Its handler never runs after this, and nothing that still comes for it is held against the server. */
+  cancel(requestId: number): void {
+    const { connection } = this;
+    if (!connection.forget(requestId)) return;
+    const hangUp = (): void => connection.transport.hangUp?.(requestId);
+    // In the stateless revision on HTTP, closing the response is the signal. Elsewhere it only frees the socket.
+    if (this.#stateless && this.greeting.transport === 'http') hangUp();
+    else void connection.notify('notifications/cancelled', { requestId }).then(hangUp);
+  }
+
+  /** Every page of a list, such as `listAll('prompts/list', 'prompts')`. */
+  async listAll(method: string, key: string): Promise<Listing> {
+    const { entries, loop } = await readPages(
+      (cursor) => this.connection.request(this.prepare({ method, params: { cursor } })),
+      key,
+    );
+    if (loop) this.connection.evidence.pagingLoops.set(method, loop);
+    return { entries, repeated: loop !== undefined };
+  }
+
+  /** An entry with no name cannot be called, and is left out. */
   async listTools(): Promise<Tool[]> {
-    const pages: Tool[][] = [];
-    const cursors = new Set<string>();
-    let cursor: string | undefined;
-    do {
-      const result = await this.connection.request(
-        this.prepare({ method: 'tools/list', params: { cursor } }),
-      );
-      const { data: page } = toolsPageSchema.safeParse(result);
-      if (!page) throw new RequestFailure('Malformed', 'The result is not a list of named tools.');
-      pages.push(page.tools);
-      cursor = page.nextCursor || undefined;
-      if (cursor && cursors.has(cursor))
-        throw new RequestFailure('Malformed', 'Its pages repeat a cursor for ever.');
-      if (cursor) cursors.add(cursor);
-      if (cursors.size >= MAX_PAGES) throw new RequestFailure('Malformed', `It has over ${MAX_PAGES} pages.`);
-    } while (cursor);
-    return pages.flat().filter((tool) => this.#admits(tool));
+    const { entries, repeated } = await this.listAll('tools/list', 'tools');
+    const tools = entries.flatMap((entry) => toolSchema.safeParse(entry).data ?? []);
+    const distinct = repeated ? [...new Map(tools.map((tool) => [tool.name, tool])).values()] : tools;
+    return distinct.filter((tool) => this.#admits(tool));
   }
 
   #admits({ name, inputSchema }: Tool): boolean {

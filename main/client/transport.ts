@@ -13,6 +13,8 @@ export interface Transport {
   send(text: string, headers: MessageHeaders): Promise<void>;
   /** Starts to hear messages that belong to no request, where that takes a channel of its own. */
   listen?(headers: MessageHeaders): void;
+  /** Closes the response to one request, where each has its own. */
+  hangUp?(id: number): void;
   /** Text that has arrived but is not a whole message yet. */
   unfinished(): string;
   close(): Promise<void>;

@@ -6,14 +6,15 @@ const QUOTE_CHARS = 160;
 
 /** Signs that a server did reply, in a way that no client can use. */
 export function describeLostReplies({ connection, redactor }: WatchedServer): string[] {
-  const { garbled, unknownIds } = connection.evidence;
+  const { noise, unknownIds } = connection.evidence;
+  const garbled = noise.latest.filter(({ text }) => text.includes('"jsonrpc"'));
   const quote = (text = ''): string => redactor.excerpt(text, QUOTE_CHARS);
   const unfinished = connection.transport.unfinished();
   return [
     unknownIds.count > 0 &&
       `${countOf(unknownIds.count, 'message')} had an id that no waiting request has: ${quote(unknownIds.samples[0])}`,
-    garbled.count > 0 &&
-      `${countOf(garbled.count, 'message')} could not be read as JSON-RPC: ${quote(garbled.samples[0])}`,
+    garbled.length > 0 &&
+      `${countOf(garbled.length, 'message')} could not be read as JSON-RPC: ${quote(garbled[0]?.text)}`,
     unfinished.trim() !== '' && `A message was begun and never ended: ${quote(unfinished)}`,
   ].filter((sentence) => sentence !== false);
 }

@@ -42,7 +42,6 @@ test.each([
   ['a URL with no scheme', ['--url', 'localhost:3000/mcp'], /http:\/\//],
   ['an endless line at start-up', raw('endless-line-at-start'), /64 MiB on stdout without a newline/],
   ['an endless line in a call', [...raw('endless-line'), ...PATIENT], /64 MiB on stdout without a newline/],
-  ['pages that repeat', raw('cursor-loop'), /repeat a cursor/],
   ['an unknown revision', raw('unknown-version'), /1999-01-01/],
 ])('refuses %s', async (_, flags, cause) => {
   expectRefusal(await runCli(['deadlock-probe', ...flags]), cause);

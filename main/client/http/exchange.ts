@@ -5,6 +5,8 @@ import type { HttpSocket, ResponseReader } from './http-socket.ts';
 const EVENT_STREAM = /^text\/event-stream/i;
 
 export interface ExchangeListener {
+  /** The JSON-RPC request that it waits for. */
+  requestId?: number;
   onHeaders?: (exchange: Exchange) => void;
   onEvent?: (event: string, data: string, exchange: Exchange) => void;
   onEnd(exchange: Exchange, error?: Error): void;
@@ -26,6 +28,10 @@ export class Exchange implements ResponseReader {
   constructor(socket: HttpSocket | undefined, listener: ExchangeListener) {
     this.#socket = socket;
     this.#listener = listener;
+  }
+
+  get requestId(): number | undefined {
+    return this.#listener.requestId;
   }
 
   get isEventStream(): boolean {

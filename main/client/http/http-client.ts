@@ -42,9 +42,19 @@ export class HttpClient {
     if (this.#queue.push({ request, listener, redirects }) === 1) setImmediate(this.#flush);
   }
 
+  hangUp(id: number): void {
+    // After the flush, which a request of this same turn still waits for.
+    setImmediate(() =>
+      this.#sockets
+        .readers()
+        .find(({ requestId }) => requestId === id)
+        ?.abort(),
+    );
+  }
+
   unfinished(): string {
     // Comment lines only keep a stream alive.
-    const bodies = this.#sockets.bodies().map((body) => body.replace(/^:.*$/gm, '').trim());
+    const bodies = this.#sockets.readers().map(({ body }) => body.replace(/^:.*$/gm, '').trim());
     return bodies.find(Boolean) ?? '';
   }
 
@@ -72,6 +82,7 @@ export class HttpClient {
     }
     const socket = this.#sockets.take(now);
     const exchange = new Exchange(socket, {
+      requestId: listener.requestId,
       onHeaders: listener.onHeaders,
       onEvent: listener.onEvent,
       onEnd: (_, error) => {

@@ -11,10 +11,12 @@ const SKIP_BODY = 1;
 
 export interface ResponseReader {
   readonly body: string;
+  readonly requestId: number | undefined;
   /** The headers are names and values in turn. */
   onHead(status: number, headers: string[]): void;
   onText(text: string): void;
   onEnd(error?: Error): void;
+  abort(): void;
 }
 
 /**

@@ -62,6 +62,10 @@ export class HttpTransport implements Transport {
     });
   }
 
+  hangUp(id: number): void {
+    this.#http.hangUp(id);
+  }
+
   unfinished(): string {
     return this.#http.unfinished();
   }
@@ -83,7 +87,12 @@ export class HttpTransport implements Transport {
       else this.#onEvent(event, data);
       if (!this.#receiver.isPending(id)) this.#retire(exchange);
     };
-    this.#dispatch(outgoing, (exchange, error) => this.#onReplyEnd(id, outgoing, exchange, error), onEvent);
+    this.#dispatch(
+      outgoing,
+      (exchange, error) => this.#onReplyEnd(id, outgoing, exchange, error),
+      onEvent,
+      id,
+    );
   }
 
   #onReplyEnd(id: number, outgoing: Outgoing, exchange: Exchange, error: Error | undefined): void {
@@ -124,13 +133,14 @@ export class HttpTransport implements Transport {
     outgoing: Outgoing,
     onEnd: ExchangeListener['onEnd'],
     onEvent: ExchangeListener['onEvent'] = this.#onEvent,
+    requestId?: number,
   ): void {
     const { verb: method, body, resumeAfter } = outgoing;
     const headers = [...VERB_HEADERS[method], ...this.#sessionHeader, ...outgoing.headers];
     if (resumeAfter) headers.push('last-event-id', resumeAfter);
     this.#http.dispatch(
       { method, endpoint: this.#endpoint, headers, body },
-      { onHeaders: this.#onHeaders, onEvent, onEnd },
+      { requestId, onHeaders: this.#onHeaders, onEvent, onEnd },
     );
   }
 

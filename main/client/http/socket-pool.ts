@@ -1,4 +1,4 @@
-import { HttpSocket } from './http-socket.ts';
+import { HttpSocket, type ResponseReader } from './http-socket.ts';
 
 /** Servers close an idle connection after 2 s or more. A request that met that close could not safely be sent again. */
 const MAX_IDLE_MS = 1_500;
@@ -27,9 +27,9 @@ export class SocketPool {
     if (!socket.closed) this.#idle.push(socket);
   }
 
-  /** What has come of each response in flight. */
-  bodies(): string[] {
-    return [...this.#all].map(({ reader }) => reader?.body ?? '');
+  /** One for each response in flight. */
+  readers(): ResponseReader[] {
+    return [...this.#all].flatMap(({ reader }) => reader ?? []);
   }
 
   destroy(reason: Error): void {
