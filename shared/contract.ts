@@ -1,5 +1,7 @@
 import type { Tool } from './jobs.ts';
 
+export const CONTRACT_FORMAT_VERSION = 1;
+
 /** What a server offers, as it sent it. Any entry may be invalid, since lint must see that. */
 export interface Contract {
   server?: string;
@@ -14,7 +16,9 @@ export interface Contract {
   inputsOnly?: boolean;
 }
 
-export type ContractSeverity = 'breaking' | 'warning' | 'changed';
+/** The gravest first. */
+export const CONTRACT_SEVERITIES = ['breaking', 'warning', 'changed'] as const;
+export type ContractSeverity = (typeof CONTRACT_SEVERITIES)[number];
 
 /** A row of `diff --json` or `lint --json`. */
 export interface ContractFinding {
@@ -36,6 +40,21 @@ export interface RuleInfo {
   severity: ContractSeverity;
   /** One sentence. */
   purpose: string;
+}
+
+/** A user's rules file. */
+export interface ContractRules {
+  levels: Record<string, ContractSeverity | 'off'>;
+  /** Without a `path`, an entry accepts its kind anywhere in the tool. */
+  accept: { kind: string; tool: string; path?: string; reason?: string }[];
+}
+
+/** A diff or a lint after the user's rules. */
+export interface ContractReview {
+  /** The gravest first. */
+  findings: ContractFinding[];
+  /** What the rules accept. These fail no gate. */
+  accepted: ContractFinding[];
 }
 
 /** The entries that a client could call. */

@@ -1,8 +1,7 @@
-import { writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
-import { messageOf, WorkbenchError } from '../../shared/errors.ts';
 import { REPORT_FORMATS, REPORTS, type ReportFormat } from '../../shared/runs.ts';
 import { Workbench } from '../workbench/workbench.ts';
+import { writeOutput } from '../write-file.ts';
 
 interface ExportFlags {
   format?: ReportFormat;
@@ -14,14 +13,7 @@ export async function exportRun(run: string, { format, out, json }: ExportFlags)
   const workbench = new Workbench();
   const chosen = format ?? (json ? 'json' : formatOf(out));
   const report = await workbench.exportRun(run, chosen).finally(() => workbench.close());
-  if (out === undefined) return void process.stdout.write(report);
-  await writeFile(out, report).catch((error: unknown) => {
-    throw new WorkbenchError({
-      code: 'cannot-write',
-      message: `The report cannot be written: ${messageOf(error)}`,
-      hint: 'Give --out a file in a folder that exists and that you can write to.',
-    });
-  });
+  await writeOutput(out, report);
 }
 
 function formatOf(file = ''): ReportFormat {
