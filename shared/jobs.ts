@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import type { CheckRequest } from './check.ts';
 import type { Contract } from './contract.ts';
 import { MAX_CONCURRENT, MAX_WAIT_MS, PROBE_DEFAULTS } from './defaults.ts';
 import type { GoldenProgress, GoldenRequest, GoldenResult } from './golden.ts';
 import type { RunResult } from './run-result.ts';
+import type { Silence } from './silence.ts';
 import type { SimulatorEvent, SimulatorRequest, SimulatorSummary } from './simulator.ts';
 import { type Target, targetSchema } from './target.ts';
 import type { ThresholdsInput } from './thresholds.ts';
@@ -27,6 +29,7 @@ export interface LoadRequest {
   thresholds?: ThresholdsInput;
   /** Check arguments and results against the tools' schemas. */
   strict?: boolean;
+  silence?: Silence[];
 }
 
 export interface Tool {
@@ -55,6 +58,7 @@ export interface RunIdentity {
 /** Requests, events and results are plain JSON, so a job can run in another process. */
 export interface Jobs {
   load: { request: LoadRequest & { run: RunIdentity }; event: Frame; result: RunResult };
+  check: { request: CheckRequest & { run: RunIdentity }; event: Frame; result: RunResult };
   'list-tools': { request: Target; event: never; result: ToolListing };
   snapshot: { request: Target; event: never; result: Contract };
   golden: { request: GoldenRequest; event: GoldenProgress; result: GoldenResult };

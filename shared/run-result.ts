@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { checkReportSchema } from './check.ts';
 import { errorReportSchema } from './error-report.ts';
 import { findingSchema } from './findings.ts';
 import {
@@ -68,6 +69,8 @@ export const runResultSchema = z.object({
   latency_histogram: z.string().optional(),
   /** The tools that the server lists, by whether the run called them. */
   coverage: z.object({ called: z.array(z.string()), not_called: z.array(z.string()) }).optional(),
+  /** Only for `check`. */
+  check: checkReportSchema.optional(),
   notes: z.array(z.string()),
   tables: z.array(tableSchema),
   /** The same for programs: `break_point`, `recovery_secs` and the like. */

@@ -1,3 +1,4 @@
+import type { CheckRequest } from './check.ts';
 import type { LoadRequest, ProbeRequest } from './jobs.ts';
 import type { RunResult } from './run-result.ts';
 import type { Frame } from './timeline.ts';
@@ -19,7 +20,7 @@ export interface RunSummary {
 
 export interface StoredRun extends RunSummary {
   /** As given, with each secret replaced by `[redacted]`. */
-  request: ProbeRequest | LoadRequest;
+  request: ProbeRequest | LoadRequest | CheckRequest;
   frames: Frame[];
   result?: RunResult;
 }

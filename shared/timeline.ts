@@ -1,3 +1,5 @@
+import type { CheckReport } from './check.ts';
+import type { Finding } from './findings.ts';
 import type { ErrorCategory, SeriesPoint, Totals } from './metrics.ts';
 
 /** What happened during a run. Every time is in milliseconds since the run began. */
@@ -54,4 +56,8 @@ export interface Frame {
   point?: SeriesPoint;
   /** The calls that have ended so far, and how many have not. Absent before the first call. */
   totals?: Totals & { in_flight: number };
+  /** What a check has just found. */
+  findings?: Finding[];
+  /** All of a check's experiments, if any has moved on. */
+  experiments?: CheckReport['experiments'];
 }

@@ -4,6 +4,12 @@ export function countOf(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** Such as `a, b, c and 4 more`. */
+export function listOf(names: readonly string[], most = 3): string {
+  const shown = names.length > most + 1 ? [...names.slice(0, most), `${names.length - most} more`] : names;
+  return new Intl.ListFormat('en-GB').format(shown);
+}
+
 /** Three digits below a minute, so that a latency just over its limit does not read as the limit. */
 export function formatMs(ms: number): string {
   if (ms >= 60_000) return prettyMs(Math.round(ms));

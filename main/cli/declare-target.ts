@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { STARTUP_TIMEOUT_MS } from '../../shared/defaults.ts';
+import { PROBE_DEFAULTS, STARTUP_TIMEOUT_MS } from '../../shared/defaults.ts';
 import { PROTOCOL_CHOICES, TRANSPORTS } from '../../shared/protocol.ts';
 import { collect, seconds } from './flag-values.ts';
 
@@ -20,4 +20,23 @@ export function withTarget(command: Command): Command {
       '--startup-timeout <time>',
       `how long it may take to list its tools (default: ${seconds(STARTUP_TIMEOUT_MS)})`,
     );
+}
+
+/** The flags that `check` shares with `deadlock-probe`. */
+export function withPatienceAndOutput(command: Command): Command {
+  return command
+    .option(
+      '--hang-threshold <time>',
+      'a call is slow after this long',
+      seconds(PROBE_DEFAULTS.hangThresholdMs),
+    )
+    .option(
+      '--grace-period <time>',
+      'and a deadlock after this much more',
+      seconds(PROBE_DEFAULTS.gracePeriodMs),
+    )
+    .optionsGroup('Output:')
+    .option('--output-dir <folder>', "where each run's folder of reports goes", './runs')
+    .option('--capture-stderr', "keep the server's stderr in server-stderr.log")
+    .option('--json', 'print the result as JSON');
 }

@@ -2,18 +2,19 @@ import { Command, Option } from 'commander';
 import { PROBE_DEFAULTS } from '../../shared/defaults.ts';
 import { PRODUCT_NAME, PRODUCT_VERSION } from '../../shared/package.ts';
 import { REPORT_FORMATS } from '../../shared/runs.ts';
+import { declareCheck } from './declare-check.ts';
 import { declareCompareCommands } from './declare-compare.ts';
 import { declareContractCommands } from './declare-contract.ts';
 import { declareGoldenCommands } from './declare-golden.ts';
 import { declareLoadCommands } from './declare-load.ts';
 import { declareSimulate } from './declare-simulate.ts';
-import { withTarget } from './declare-target.ts';
-import { seconds, wholeNumber } from './flag-values.ts';
+import { withPatienceAndOutput, withTarget } from './declare-target.ts';
+import { wholeNumber } from './flag-values.ts';
 
 const FIRST_STEPS = `
 Start with:
   ${PRODUCT_NAME} demo
-  ${PRODUCT_NAME} deadlock-probe --server "python server.py" --tool search --args '{"query":"x"}'
+  ${PRODUCT_NAME} check --server "python server.py"
 
 Exit codes: 0 passed, 1 failed, 2 could not run.`;
 
@@ -31,6 +32,8 @@ export function buildProgram(signal: AbortSignal): Command {
     .configureOutput({ outputError: () => {} })
     .exitOverride();
 
+  declareCheck(program, signal);
+
   program
     .command('demo')
     .description('find a deadlock in a bundled server, then pass its fixed twin')
@@ -38,29 +41,15 @@ export function buildProgram(signal: AbortSignal): Command {
     .option('--json', 'print both results as one JSON document')
     .action(async (flags) => exitWith(await (await import('./demo.ts')).runDemo(flags, signal)));
 
-  withTarget(program.command('deadlock-probe'))
+  const probe = withTarget(program.command('deadlock-probe'))
     .description('make overlapping calls to one tool, and diagnose any that hang')
     .optionsGroup('Calls:')
     .option('--tool <name>', 'the tool to call', PROBE_DEFAULTS.tool)
     .option('--args <json>', 'its arguments: a JSON object, or @FILE', '{}')
-    .option('--concurrent <n>', 'how many calls at once', wholeNumber, PROBE_DEFAULTS.concurrent)
-    .option(
-      '--hang-threshold <time>',
-      'a call is slow after this long',
-      seconds(PROBE_DEFAULTS.hangThresholdMs),
-    )
-    .option(
-      '--grace-period <time>',
-      'and a deadlock after this much more',
-      seconds(PROBE_DEFAULTS.gracePeriodMs),
-    )
-    .optionsGroup('Output:')
-    .option('--output-dir <folder>', "where each run's folder of reports goes", './runs')
-    .option('--capture-stderr', "keep the server's stderr in server-stderr.log")
-    .option('--json', 'print the result as JSON')
-    .action(async (flags) =>
-      exitWith(await (await import('./deadlock-probe.ts')).runDeadlockProbe(flags, signal)),
-    );
+    .option('--concurrent <n>', 'how many calls at once', wholeNumber, PROBE_DEFAULTS.concurrent);
+  withPatienceAndOutput(probe).action(async (flags) =>
+    exitWith(await (await import('./deadlock-probe.ts')).runDeadlockProbe(flags, signal)),
+  );
 
   declareLoadCommands(program, signal);
   declareCompareCommands(program, signal);

@@ -15,18 +15,18 @@ export class ProgressLine {
     for (const { index, outcome } of calls) this.#outcomes.set(index, outcome);
     const waiting = [...this.#outcomes.values()].filter((outcome) => outcome === 'pending').length;
     const count = waiting > 0 ? `: ${waiting} of ${this.#outcomes.size} calls open` : '';
-    this.#replace(`${PHASES[phase]}${count} (${(at_ms / 1_000).toFixed(1)}s)`);
+    replaceStatusLine(`${PHASES[phase]}${count} (${(at_ms / 1_000).toFixed(1)}s)`);
   }
 
   clear(): void {
-    this.#replace('');
+    replaceStatusLine('');
   }
+}
 
-  #replace(text: string): void {
-    const { stderr } = process;
-    if (!stderr.isTTY) return;
-    stderr.cursorTo(0);
-    stderr.write(text.slice(0, (stderr.columns || text.length + 1) - 1));
-    stderr.clearLine(1);
-  }
+export function replaceStatusLine(text: string): void {
+  const { stderr } = process;
+  if (!stderr.isTTY) return;
+  stderr.cursorTo(0);
+  stderr.write(text.slice(0, (stderr.columns || text.length + 1) - 1));
+  stderr.clearLine(1);
 }

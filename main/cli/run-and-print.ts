@@ -5,7 +5,7 @@ import { REPORT_FORMATS, type ReportFormat } from '../../shared/runs.ts';
 import type { Frame } from '../../shared/timeline.ts';
 import { partialNote } from '../report/result-facts.ts';
 import { renderTerminal } from '../report/terminal.ts';
-import { displayPath } from '../report/terminal-style.ts';
+import { displayPath, type Screen } from '../report/terminal-style.ts';
 import { type RunOptions, Workbench } from '../workbench/workbench.ts';
 import { printError, printUnsaved, screenOf } from './output.ts';
 import { ProgressLine } from './progress.ts';
@@ -19,12 +19,13 @@ export interface OutputFlags {
 interface PrintOptions extends RunOptions {
   json?: boolean;
   progress?: { show(frame: Frame): void; close(): void };
+  render?(result: RunResult, screen: Screen): string;
 }
 
 /** Makes a run with progress and prints it for people. With `--json`, stdout is left to the caller. */
 export async function runAndPrint(
   start: (workbench: Workbench, options: RunOptions) => Promise<RunResult>,
-  { json, progress, ...options }: PrintOptions,
+  { json, progress, render = renderTerminal, ...options }: PrintOptions,
 ): Promise<RunResult> {
   const workbench = new Workbench();
   const result = await start(workbench, {
@@ -38,7 +39,7 @@ export async function runAndPrint(
   const wants = (format: ReportFormat): boolean => options.formats?.includes(format) ?? true;
   const reported = !json && (!result.error || partialNote(result) !== undefined);
   const summarised = reported && wants('terminal');
-  if (summarised) process.stdout.write(renderTerminal(result, screenOf(process.stdout)));
+  if (summarised) process.stdout.write(render(result, screenOf(process.stdout)));
   if (
     reported &&
     options.outputDir &&

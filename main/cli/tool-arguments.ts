@@ -4,8 +4,10 @@ import { readTextFile } from '../read-text-file.ts';
 const HINT = `Give one JSON object, with double quotes inside and single quotes around it: --args '{"query": "x"}'. --args @FILE avoids the shell's quoting.`;
 
 /** Reads `--args`: a JSON object, or `@FILE` that holds one. */
-export async function parseToolArguments(flag: string): Promise<Record<string, unknown>> {
-  const text = flag.startsWith('@') ? await readTextFile(flag.slice(1)).catch(unreadable) : flag;
+export async function parseToolArguments(flag: string, name = '--args'): Promise<Record<string, unknown>> {
+  const text = flag.startsWith('@')
+    ? await readTextFile(flag.slice(1)).catch((error) => unreadable(error, name))
+    : flag;
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -14,19 +16,19 @@ export async function parseToolArguments(flag: string): Promise<Record<string, u
     const reason = messageOf(error).replace(/, (?:\.\.\.)?".*is not valid JSON$|^".*is not valid JSON$/s, '');
     throw new WorkbenchError({
       code: 'bad-usage',
-      message: `--args is not valid JSON. ${reason}`.trim(),
+      message: `${name} is not valid JSON. ${reason}`.trim(),
       hint: HINT,
     });
   }
   if (typeof value === 'object' && value !== null && !Array.isArray(value))
     return value as Record<string, unknown>;
-  throw new WorkbenchError({ code: 'bad-usage', message: '--args is JSON, but not an object.', hint: HINT });
+  throw new WorkbenchError({ code: 'bad-usage', message: `${name} is JSON, but not an object.`, hint: HINT });
 }
 
-function unreadable(error: unknown): never {
+function unreadable(error: unknown, name: string): never {
   throw new WorkbenchError({
     code: 'bad-file',
-    message: `The file for --args cannot be read: ${messageOf(error)}`,
+    message: `The file for ${name} cannot be read: ${messageOf(error)}`,
     hint: 'Check its path. A relative one starts from the current folder.',
   });
 }

@@ -15,7 +15,12 @@ export const STATUS_LABELS: Record<RunStatus, string> = {
 };
 
 export function verdictLabel(result: RunResult): string {
-  return STATUS_LABELS[statusOf(result)];
+  const untested = result.passed && result.findings.some(({ kind }) => kind === 'tools-not-checked');
+  return untested ? 'UNTESTED' : STATUS_LABELS[statusOf(result)];
+}
+
+export function findingTitle({ kind, trigger }: Finding): string {
+  return trigger ? `${kind} (${trigger})` : kind;
 }
 
 export interface NumberedLine {

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { Finding } from '../../shared/findings.ts';
 import { countOf } from '../../shared/wording.ts';
 import { oneLine } from './printable.ts';
-import { callersOf, numberedLines } from './result-facts.ts';
+import { callersOf, findingTitle, numberedLines } from './result-facts.ts';
 import { displayPath, type TerminalStyle } from './terminal-style.ts';
 
 interface Detail {
@@ -15,9 +15,11 @@ interface Detail {
 
 const LEAST: Detail = { reach: 0, observations: 0, stderrLines: 3 };
 
+const MOST: Detail = { reach: 3, observations: 4, stderrLines: 8 };
+
 /** From most to least. */
 const DETAILS: readonly Detail[] = [
-  { reach: 3, observations: 4, stderrLines: 8 },
+  MOST,
   { reach: 2, observations: 2, stderrLines: 5 },
   { reach: 1, observations: 1, stderrLines: 3 },
   { reach: 0, observations: 1, stderrLines: 3 },
@@ -50,11 +52,17 @@ export function findingsWithin(room: number, findings: Finding[], style: Termina
   return lines;
 }
 
+export function findingInFull(finding: Finding, style: TerminalStyle): string[] {
+  // Not wrapped, so that it can be copied.
+  const again = finding.reproduce ? [`${style.colors.bold('Again:')} ${oneLine(finding.reproduce)}`] : [];
+  return [...findingLines(finding, MOST, style), ...style.hint(finding.hint), ...again];
+}
+
 function findingLines(finding: Finding, detail: Detail, style: TerminalStyle): string[] {
   const { kind, severity, summary, location, evidence } = finding;
   const { bold, dim, red, yellow, cyan } = style.colors;
   const lines = style.paragraph(
-    `${bold({ error: red, warning: yellow, info: cyan }[severity](kind))}: `,
+    `${bold({ error: red, warning: yellow, info: cyan }[severity](findingTitle(finding)))}: `,
     summary,
   );
   if (location)

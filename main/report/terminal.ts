@@ -5,6 +5,7 @@ import { statusOf } from '../../shared/runs.ts';
 import { formatMs } from '../../shared/wording.ts';
 import { oneLine } from './printable.ts';
 import { partialNote, verdictLabel } from './result-facts.ts';
+import { renderCheckVerdict, renderFindings } from './terminal-check.ts';
 import { renderError } from './terminal-error.ts';
 import { findingsWithin } from './terminal-findings.ts';
 import { type Screen, TerminalStyle } from './terminal-style.ts';
@@ -23,6 +24,8 @@ export function renderTerminal(result: RunResult, screen: Screen): string {
   const { error, findings } = result;
   const partial = partialNote(result);
   if (error && !partial) return renderError(error, screen);
+  if (result.scenario.name === 'check')
+    return renderFindings(findings, screen) + renderCheckVerdict(result, screen);
   const style = new TerminalStyle(screen);
   const { bold, dim } = style.colors;
   // Only a held load is graded. The rate and percentiles of a handful of calls would say nothing.

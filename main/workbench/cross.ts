@@ -6,7 +6,7 @@ import type { RunResult } from '../../shared/run-result.ts';
 import { statusOf } from '../../shared/runs.ts';
 import { type TargetInput, targetSchema } from '../../shared/target.ts';
 import { countOf } from '../../shared/wording.ts';
-import { redactRequest } from './redact-request.ts';
+import { redactRequest } from '../redaction/redact-request.ts';
 import { validate } from './validate.ts';
 import type { RunOptions, Workbench } from './workbench.ts';
 

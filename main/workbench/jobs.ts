@@ -2,6 +2,7 @@ import type { Job, JobName, JobRunner } from '../../shared/jobs.ts';
 
 const JOBS: { [Name in JobName]: () => Promise<Job<Name>> } = {
   load: async () => (await import('../load/load-job.ts')).loadJob,
+  check: async () => (await import('../check/check-job.ts')).checkJob,
   'list-tools': async () => (await import('../diagnose/list-tools.ts')).listTools,
   snapshot: async () => (await import('../contract/snapshot-job.ts')).snapshotJob,
   golden: async () => (await import('../golden/golden-job.ts')).goldenJob,

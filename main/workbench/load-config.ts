@@ -4,7 +4,7 @@ import { transportOf } from '../../shared/target.ts';
 import { withConfigHints } from '../load/config/config-hints.ts';
 import type { Config } from '../load/config/index.ts';
 import { describeScenarios, describeTables, type KeyDoc } from '../load/config/key-docs.ts';
-import { redactRequest } from './redact-request.ts';
+import { redactRequest } from '../redaction/redact-request.ts';
 
 export { readConfig } from '../load/config/index.ts';
 export { configJsonSchema } from '../load/config/json-schema.ts';

@@ -10,7 +10,7 @@ export function validate<Schema extends z.ZodType>(schema: Schema, input: unknow
   throw new WorkbenchError({
     code: 'bad-usage',
     message: problems.join(' '),
-    hint: '"mcp-workbench deadlock-probe --help" lists each setting and its form.',
+    hint: 'The --help of the command lists each setting and its form.',
   });
 }
 

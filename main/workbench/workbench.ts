@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { monotonicFactory } from 'ulid';
+import { type CheckRequestInput, checkRequestSchema } from '../../shared/check.ts';
 import { joinCommand } from '../../shared/command-line.ts';
 import type { ErrorReport } from '../../shared/error-report.ts';
 import { toErrorReport, WorkbenchError } from '../../shared/errors.ts';
@@ -15,11 +16,11 @@ import type { RunResult } from '../../shared/run-result.ts';
 import type { ReportFormat, RunSummary, StoredRun } from '../../shared/runs.ts';
 import { type TargetInput, targetSchema } from '../../shared/target.ts';
 import type { Frame } from '../../shared/timeline.ts';
+import { redactRequest } from '../redaction/redact-request.ts';
 import { renderReport } from '../report/render-report.ts';
 import { type Database, openDatabase } from '../store/database.ts';
 import { RunStore } from '../store/run-store.ts';
 import { runJobInProcess } from './jobs.ts';
-import { redactRequest } from './redact-request.ts';
 import { RunFolder } from './run-folder.ts';
 import { unfinishedResult } from './unfinished-result.ts';
 import { validate } from './validate.ts';
@@ -44,6 +45,12 @@ export interface RunOptions {
   amend?(result: RunResult): Promise<RunResult>;
 }
 
+type StartRun = (
+  run: RunIdentity,
+  onFrame: (frame: Frame) => void,
+  signal: AbortSignal,
+) => Promise<RunResult>;
+
 /** The one API behind the CLI and the window: it checks requests, starts jobs and keeps their results. */
 export class Workbench {
   readonly #runJob: JobRunner;
@@ -58,16 +65,25 @@ export class Workbench {
     const request = validate(probeRequestSchema, input);
     const { target, tool, args, concurrent, hangThresholdMs, gracePeriodMs } = request;
     const waits = { hang_threshold: `${hangThresholdMs}ms`, grace_period: `${gracePeriodMs}ms` };
-    return this.#run(
-      { target, scenario: { type: 'deadlock_probe', tool, args, concurrent, ...waits } },
-      request,
-      options,
+    const scenario = { type: 'deadlock_probe', tool, args, concurrent, ...waits };
+    return this.#run(scenario.type, request, options, (run, ...rest) =>
+      this.#runJob('load', { target, scenario, run }, ...rest),
+    );
+  }
+
+  /** Every quick experiment, on the tools that may be called. Otherwise like `probe`. */
+  async check(input: CheckRequestInput, options: RunOptions = {}): Promise<RunResult> {
+    const request = validate(checkRequestSchema, input);
+    return this.#run('check', request, options, (run, ...rest) =>
+      this.#runJob('check', { ...request, run }, ...rest),
     );
   }
 
   /** Runs the scenario of a config that has been checked. Otherwise like `probe`. */
   run(request: LoadRequest, options: RunOptions = {}): Promise<RunResult> {
-    return this.#run(request, request, options);
+    return this.#run(request.scenario.type, request, options, (run, ...rest) =>
+      this.#runJob('load', { ...request, run }, ...rest),
+    );
   }
 
   async listTools(
@@ -113,34 +129,37 @@ export class Workbench {
     database?.close();
   }
 
-  async #run(request: LoadRequest, asGiven: StoredRun['request'], options: RunOptions): Promise<RunResult> {
+  async #run(
+    scenario: string,
+    request: StoredRun['request'],
+    options: RunOptions,
+    start: StartRun,
+  ): Promise<RunResult> {
     const { signal = new AbortController().signal, outputDir, teeStderr } = options;
     const run: RunIdentity = { id: newRunId(), startedAt: new Date().toISOString(), teeStderr };
     const folder = outputDir === undefined ? undefined : await RunFolder.create(outputDir, run.id);
     if (options.captureStderr) run.stderrFile = folder?.stderrFile;
 
-    const stored = redactRequest(withFolder(asGiven));
+    const stored = redactRequest(withFolder(request));
     const save = this.#saver(options.onUnsaved);
     const server = stored.target.command ? joinCommand(stored.target.command) : (stored.target.url ?? '');
     const entry = {
       id: run.id,
       started_at: run.startedAt,
-      scenario: request.scenario.type,
+      scenario,
       server,
       request: stored,
     };
     void save((runs) => runs.begin(entry)).then(() => options.onStart?.(run.id));
     const onFrame = (frame: Frame): void =>
       void save((runs) => runs.addFrame(run.id, frame)).then(() => options.onFrame?.(frame));
-    const result = await this.#runJob('load', { ...request, run }, onFrame, signal).catch(
-      async (error: unknown) => {
-        let frames: Frame[] = [];
-        await save((runs) => {
-          frames = runs.get(run.id).frames;
-        });
-        return unfinishedResult({ ...entry, frames }, toErrorReport(error));
-      },
-    );
+    const result = await start(run, onFrame, signal).catch(async (error: unknown) => {
+      let frames: Frame[] = [];
+      await save((runs) => {
+        frames = runs.get(run.id).frames;
+      });
+      return unfinishedResult({ ...entry, frames }, toErrorReport(error));
+    });
     const finished = options.amend ? await options.amend(result) : result;
     await save((runs) => runs.finish(finished));
     await folder?.writeReports(finished, options.formats);

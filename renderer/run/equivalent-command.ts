@@ -1,5 +1,5 @@
-import { probeCommandLine } from '../../shared/command-line.ts';
 import type { ProbeRequest } from '../../shared/jobs.ts';
+import { probeCommandLine } from '../../shared/run-commands.ts';
 import { hostInfo } from '../shell/store.ts';
 
 /** The CLI command for a run, as typed in the folder where the app was started. */

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { joinCommand, probeCommandLine, splitCommand } from '../../shared/command-line.ts';
+import { joinCommand, splitCommand } from '../../shared/command-line.ts';
 import { parseDuration } from '../../shared/duration.ts';
 import { probeRequestSchema } from '../../shared/jobs.ts';
+import { probeCommandLine } from '../../shared/run-commands.ts';
 
 test.each([false, true])('splitting undoes joining (windows: %s)', (windows) => {
   const word = fc.oneof(fc.string(), fc.constantFrom('|', '&&', 'C:\\My Files\\a.py', "it's", 'é'));

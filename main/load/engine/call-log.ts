@@ -73,11 +73,14 @@ export class CallLog {
     trouble.slowestMs = Math.max(trouble.slowestMs, call.endedAt - call.startedAt);
     if (shown) trouble.calls.push(call.index);
     if (trouble.replies.size < MAX_DISTINCT_REPLIES && trouble.count <= FAILURES_READ) {
-      trouble.replies.add(
-        this.#redactor.excerpt(replyOf(call) || '(no message)', SUMMARY_CHARS).replace(/\s+/g, ' '),
-      );
+      trouble.replies.add(quoteReply(call, this.#redactor));
     }
   }
+}
+
+/** The start of a call's reply or error, on one line. */
+export function quoteReply(call: Call, redactor: Redactor): string {
+  return redactor.excerpt(replyOf(call) || '(no message)', SUMMARY_CHARS).replace(/\s+/g, ' ');
 }
 
 function replyOf({ result, failure }: Call): string | undefined {

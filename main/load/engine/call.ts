@@ -28,6 +28,7 @@ export interface Patience {
 export class Call implements CallHandler {
   link: Link;
   operation: Operation;
+  patience: Patience;
   /** The phase that it also counts in. */
   phase: Tally | undefined;
   /** A success of it is left out of the numbers. A failure never is. */
@@ -50,6 +51,7 @@ export class Call implements CallHandler {
 
   constructor(recorder: Recorder, link: Link, operation: Operation, onEnd: (call: Call) => void) {
     this.#recorder = recorder;
+    this.patience = recorder.patience;
     this.link = link;
     this.operation = operation;
     this.#onEnd = onEnd;
@@ -106,7 +108,7 @@ export class Call implements CallHandler {
   }
 
   isOverdue(now: number): boolean {
-    const { hangThresholdMs, gracePeriodMs } = this.#recorder.patience;
+    const { hangThresholdMs, gracePeriodMs } = this.patience;
     const allowance = hangThresholdMs + gracePeriodMs;
     return (
       this.pending &&
@@ -116,7 +118,7 @@ export class Call implements CallHandler {
   }
 
   #hear(now: number): void {
-    if (this.#hasWaited(this.#heardAt, now, this.#recorder.patience.hangThresholdMs)) this.#wasSilent = true;
+    if (this.#hasWaited(this.#heardAt, now, this.patience.hangThresholdMs)) this.#wasSilent = true;
     this.#heardAt = now;
   }
 

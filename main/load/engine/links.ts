@@ -86,6 +86,11 @@ export class Links {
     await link.server.stop(link.stuck.length > 0 ? 'stuck' : 'sound');
   }
 
+  /** Leaves its diagnosis and its end to the caller. */
+  handOver(link: Link): void {
+    this.#open.delete(link);
+  }
+
   /** Of sessions that are stuck together, the one with most stuck calls speaks for all. */
   async diagnoseRest(): Promise<void> {
     const [worst] = [...this.#open.keys()].sort(

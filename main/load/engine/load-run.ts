@@ -32,7 +32,14 @@ export interface RunSetup {
 /** What a scenario adds to the result. Text from the server must have been through the redactor. */
 export type ScenarioReport = Pick<
   RunResult,
-  'findings' | 'notes' | 'tables' | 'details' | 'phases' | 'divergence_count' | 'expected_rejection_count'
+  | 'findings'
+  | 'check'
+  | 'notes'
+  | 'tables'
+  | 'details'
+  | 'phases'
+  | 'divergence_count'
+  | 'expected_rejection_count'
 >;
 
 /** All that a scenario works with. Whatever it calls through this is watched, counted and diagnosed. */
@@ -40,6 +47,7 @@ export class LoadRun {
   readonly target: Target;
   readonly strict: boolean;
   readonly rehearsal: boolean;
+  readonly servers: Servers;
   readonly redactor: Redactor;
   readonly timeline: Timeline;
   readonly watchdog = new Watchdog();
@@ -58,6 +66,7 @@ export class LoadRun {
     this.target = setup.target;
     this.strict = setup.strict;
     this.rehearsal = setup.rehearsal ?? false;
+    this.servers = setup.servers;
     this.redactor = setup.redactor;
     this.timeline = setup.timeline;
     const log = new CallLog(setup.timeline, setup.redactor);

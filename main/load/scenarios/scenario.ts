@@ -12,6 +12,8 @@ export interface Scenario<Settings = unknown> {
   schema: z.ZodType<Settings>;
   /** Any failed or slow call fails the run. Otherwise errors from the server are left to the thresholds. */
   everyCallMustSucceed?: boolean;
+  /** It provokes failures, so only its own findings fail the run, and `verdict` also words a failure. */
+  judgesItself?: boolean;
   /** In place of `hang_timeout` and twice that. */
   patience?(settings: Settings): Patience;
   /** What two runs must share to be compared. */

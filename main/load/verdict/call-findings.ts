@@ -6,11 +6,15 @@ import type { Operation } from '../engine/operation.ts';
 
 /** The calls that were answered with an error, and those that came back late. */
 export function callFindings(run: LoadRun, failuresAreErrors: boolean): Finding[] {
-  const { failed, slow } = run.recorder.log;
+  const { failed } = run.recorder.log;
   return [
     ...[...failed].map(([operation, trouble]) => failureFinding(run, operation, trouble, failuresAreErrors)),
-    ...[...slow].map(([operation, trouble]) => slowFinding(run, operation, trouble)),
+    ...slowFindings(run),
   ];
+}
+
+export function slowFindings(run: LoadRun): Finding[] {
+  return [...run.recorder.log.slow].map(([operation, trouble]) => slowFinding(run, operation, trouble));
 }
 
 function failureFinding(run: LoadRun, operation: Operation, trouble: Trouble, isError: boolean): Finding {

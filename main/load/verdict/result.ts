@@ -4,6 +4,8 @@ import type { Finding } from '../../../shared/findings.ts';
 import type { RunIdentity } from '../../../shared/jobs.ts';
 import type { Totals } from '../../../shared/metrics.ts';
 import type { RunResult } from '../../../shared/run-result.ts';
+import { isSilenced, type Silence } from '../../../shared/silence.ts';
+import type { Target } from '../../../shared/target.ts';
 import type { Thresholds } from '../../../shared/thresholds.ts';
 import { describeServer } from '../../diagnose/describe-server.ts';
 import type { LoadRun } from '../engine/load-run.ts';
@@ -19,9 +21,14 @@ const SEVERITIES: readonly Finding['severity'][] = ['error', 'warning', 'info'];
 
 export interface Plan {
   identity: RunIdentity;
+  target: Target;
   scenario: Scenario;
+  /** The settings as the user wrote them, which may hold secrets. */
+  calls: unknown;
   settings: unknown;
   thresholds: Thresholds;
+  strict: boolean;
+  silence: readonly Silence[];
 }
 
 export function buildResult(run: LoadRun, plan: Plan, error: ErrorReport | undefined): RunResult {
@@ -30,12 +37,16 @@ export function buildResult(run: LoadRun, plan: Plan, error: ErrorReport | undef
   const described = plan.scenario.describe(plan.settings);
   const totals = recorder.totals();
   const heldLoad = run.generator.busyShare !== undefined;
-  const callsFail = failsOnCalls(totals, plan.scenario);
-  const findings = [
+  const { judgesItself } = plan.scenario;
+  const callsFail = !judgesItself && failsOnCalls(totals, plan.scenario);
+  const found = [
     ...report.findings,
-    ...callFindings(run, callsFail),
-    ...loadFindings(run, described.rate === undefined),
+    ...(judgesItself
+      ? []
+      : [...callFindings(run, callsFail), ...loadFindings(run, described.rate === undefined)]),
   ].sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  const findings = found.filter((finding) => !isSilenced(finding, plan.silence));
+  const silenced = found.filter((finding) => !findings.includes(finding));
   const measured = {
     ...totals,
     process: run.series.process(),
@@ -65,6 +76,12 @@ export function buildResult(run: LoadRun, plan: Plan, error: ErrorReport | undef
     threshold_violations: violations,
     thresholds,
     findings,
+    notes: [
+      ...report.notes,
+      ...silenced.map(
+        ({ kind, tool }) => `The config silences ${kind}${tool ? ` for ${tool}` : ''}, which was found.`,
+      ),
+    ],
     grade: heldLoad ? gradeOf(totals, totals.errors.by_category.Cancelled - recorder.missed) : undefined,
     missed_count: recorder.missed || undefined,
     series: run.series.points,

@@ -7,7 +7,9 @@ type Unsummarized = Omit<RunResult, 'summary'>;
 /** The verdict in one sentence: the worst thing that happened, or else what was achieved. */
 export function summarize(result: Unsummarized, scenario: Scenario): string {
   if (result.error) return result.error.message;
-  return result.passed ? (scenario.verdict?.(result) ?? achievement(result)) : worstFault(result, scenario);
+  return result.passed || scenario.judgesItself
+    ? (scenario.verdict?.(result) ?? achievement(result))
+    : worstFault(result, scenario);
 }
 
 function achievement({ throughput, latency_ms, errors }: Unsummarized): string {

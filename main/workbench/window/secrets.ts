@@ -3,7 +3,7 @@ import { WorkbenchError } from '../../../shared/errors.ts';
 import { REDACTED } from '../../../shared/redacted.ts';
 import { holdsRedacted, parseReference } from '../../../shared/secret-values.ts';
 import type { Target } from '../../../shared/target.ts';
-import { redactRequest } from '../redact-request.ts';
+import { redactRequest } from '../../redaction/redact-request.ts';
 
 type Values = Record<string, string>;
 

@@ -1,8 +1,8 @@
 import { REDACTED } from '../../shared/redacted.ts';
 import type { Target } from '../../shared/target.ts';
-import { redactUrl } from '../redaction/redact-url.ts';
-import { Redactor } from '../redaction/redactor.ts';
-import { namesCredential } from '../redaction/secrets.ts';
+import { redactUrl } from './redact-url.ts';
+import { Redactor } from './redactor.ts';
+import { namesCredential } from './secrets.ts';
 
 /** The request as it may be stored. */
 export function redactRequest<Request extends { target: Target }>(request: Request): Request {

@@ -1,0 +1,31 @@
+import type { JsonObject } from '../../client/json-rpc.ts';
+import type { Subject } from '../subject.ts';
+import { propertiesOf } from './valid.ts';
+
+const CONSTRAINTS = ['enum', 'const', 'pattern', 'format'];
+
+/** The subject's arguments with `text` in the first that takes any text of its length, if there is one. */
+export function withText({ tool, args, readOnly }: Subject, text: string): JsonObject | undefined {
+  const takesText = (schema: JsonObject): boolean =>
+    [schema, ...(Array.isArray(schema.anyOf) ? schema.anyOf : [])].some(
+      (branch) =>
+        [branch?.type].flat().includes('string') &&
+        CONSTRAINTS.every((keyword) => branch[keyword] === undefined) &&
+        !(branch.maxLength < text.length),
+    );
+  const names = [...propertiesOf(tool.inputSchema)]
+    .filter(([, schema]) => takesText(schema))
+    .map(([name]) => name);
+  const name = names.find((candidate) => candidate in args) ?? names[0];
+  // A tool that writes gets only the arguments that the user agreed to.
+  return name !== undefined && readOnly ? { ...args, [name]: text } : undefined;
+}
+
+/** Alters a request to carry `text` in `_meta`, which every server reads and none acts on. */
+export function withMeta(text: string): (request: string) => string {
+  return (request) => {
+    const message = JSON.parse(request);
+    message.params._meta = { ...message.params._meta, padding: text };
+    return JSON.stringify(message);
+  };
+}

@@ -1,0 +1,68 @@
+import type { Tool } from '../../../shared/jobs.ts';
+import { isObject, type JsonObject } from '../../client/json-rpc.ts';
+import { sampleOf } from '../../schema/sample.ts';
+
+const SEED = 1;
+const WORD = 'test';
+/** A name that never resolves, so that a tool which fetches it loads nobody's site. */
+const HOST = 'example.invalid';
+const ADDRESSES = new Map<unknown, string>([
+  ['uri', `https://${HOST}/`],
+  ['url', `https://${HOST}/`],
+  ['iri', `https://${HOST}/`],
+  ['uri-reference', `https://${HOST}/`],
+  ['hostname', HOST],
+  ['email', `${WORD}@${HOST}`],
+  ['ipv4', '192.0.2.1'],
+  ['ipv6', '2001:db8::1'],
+]);
+const GIVEN_BY = ['const', 'enum', 'default', 'examples'];
+
+/** Arguments that fit a tool's input schema, the likeliest to be accepted first. */
+export function validArguments({ inputSchema = {} }: Tool): JsonObject[] {
+  const examples = Array.isArray(inputSchema.examples) ? inputSchema.examples : [];
+  const { examples: _, ...schema } = inputSchema;
+  const sample = (optionals: boolean): JsonObject => {
+    try {
+      const args = sampleOf({ type: 'object', ...schema }, { seed: SEED, optionals, refine: modest });
+      return isObject(args) ? args : {};
+    } catch {
+      // The server is the judge of what a schema means that no library can read.
+      return {};
+    }
+  };
+  const [required, all] = [sample(false), sample(true)];
+  const properties = propertiesOf(inputSchema);
+  const exemplified = Object.entries(all).filter(([name]) => properties.get(name)?.examples !== undefined);
+  const known = Object.entries(all).filter(([name]) => properties.has(name));
+  const candidates = [
+    ...examples.slice(0, 1).filter(isObject),
+    { ...required, ...Object.fromEntries(exemplified) },
+    { ...Object.fromEntries(known), ...required },
+  ];
+  return [...new Map(candidates.map((args) => [JSON.stringify(args), args])).values()];
+}
+
+export function propertiesOf({ properties }: JsonObject = {}): Map<string, JsonObject> {
+  const entries = Object.entries(isObject(properties) ? properties : {});
+  return new Map(entries.map(([name, schema]) => [name, isObject(schema) ? schema : {}]));
+}
+
+/** A random number may be a count of seconds to wait, so what the schema leaves open is kept small and plain. */
+function modest(value: unknown, schema: JsonObject): unknown {
+  if (GIVEN_BY.some((keyword) => schema[keyword] !== undefined && schema[keyword] !== null)) return value;
+  const limit = (keyword: string, otherwise: number): number =>
+    typeof schema[keyword] === 'number' ? schema[keyword] : otherwise;
+  const types = [schema.type].flat();
+  if (typeof value === 'boolean' && types.includes('boolean')) return false;
+  if (typeof value === 'number' && (types.includes('number') || types.includes('integer'))) {
+    const step = limit('multipleOf', 1);
+    const least = Math.max(1, limit('minimum', 1), Math.floor(limit('exclusiveMinimum', 0)) + 1);
+    const small = Math.ceil(least / step) * step;
+    return small <= limit('maximum', small) && small < limit('exclusiveMaximum', Infinity) ? small : value;
+  }
+  if (typeof value !== 'string' || !types.includes('string')) return value;
+  if (ADDRESSES.has(schema.format)) return ADDRESSES.get(schema.format);
+  if (schema.format !== undefined || schema.pattern !== undefined) return value;
+  return WORD.padEnd(limit('minLength', 0), WORD).slice(0, limit('maxLength', Infinity));
+}

@@ -1,0 +1,73 @@
+import { countOf } from '../../../shared/wording.ts';
+import type { Step } from '../incident.ts';
+import type { Subject } from '../subject.ts';
+import { succeeded, type Trial } from '../trial.ts';
+import type { Experiment } from './experiment.ts';
+
+const NAME = 'after-n-calls';
+/** Enough to meet a failure that comes once in a hundred calls. */
+const CALLS_FOR_A_FAILURE = 400;
+const CALLS_AFTER_A_FAILURE = 20;
+const SPARE_CALLS = 3;
+
+export const afterNCalls: Experiment = {
+  name: NAME,
+  title: 'Calls in series',
+  run: (lab) => lab.sweep(lab.subjects, (trial, subject) => inSeries(trial, [subject], Infinity)),
+  reruns: ({ type, subject, rig }) => {
+    if (type === 'failure') return [(trial) => findPattern(trial, subject)];
+    // Errors are another trigger.
+    const sound = [...rig.called].filter(({ successes, retired }) => successes > 0 && !retired);
+    const others = sound.filter((other) => other !== subject);
+    const calls = rig.answered + SPARE_CALLS;
+    const failing = subject.hasReplied && subject.successes === 0;
+    return [
+      ...(failing || rig.answered === 0 ? [] : [(trial: Trial) => inSeries(trial, [subject], calls)]),
+      ...(others.length === 0
+        ? []
+        : [(trial: Trial) => inSeries(trial, [...others, subject], calls + others.length)]),
+    ];
+  },
+};
+
+async function inSeries(trial: Trial, subjects: readonly Subject[], calls: number): Promise<void> {
+  for (let made = 0; made < calls; made++) {
+    const subject = subjects[made % subjects.length] as Subject;
+    if (made > 0 && !trial.hasRoom(subject)) return;
+    const among = subjects.length > 1 ? `, to ${countOf(subjects.length, 'tool')} in turn` : '';
+    trial.during(
+      step(`It takes ${countOf(made + 1, 'call')} in series${among}, with no overlap and no error.`),
+    );
+    await trial.call(subject);
+  }
+}
+
+/** Failures in series are of the first call, of all from the n-th on, or of no pattern. */
+async function findPattern(trial: Trial, subject: Subject): Promise<void> {
+  const outcomes: boolean[] = [];
+  const hasEnough = (): boolean =>
+    outcomes.length >=
+    (outcomes.includes(false) ? outcomes.indexOf(false) + CALLS_AFTER_A_FAILURE : CALLS_FOR_A_FAILURE);
+  do outcomes.push(succeeded(await trial.call(subject)));
+  while (trial.hasRoom(subject) && !hasEnough());
+
+  const { incident } = trial;
+  if (!incident) return;
+  const from = outcomes.indexOf(false);
+  if (from === 0 && outcomes.lastIndexOf(false) === 0) {
+    incident.step = {
+      experiment: 'first-call',
+      trigger: 'first-call',
+      seen: 'Only the first call to a fresh server fails.',
+      probe: 1,
+    };
+  } else if (outcomes.includes(true, from)) {
+    incident.step = { experiment: NAME, seen: 'They fail now and then, even one at a time.' };
+  } else {
+    incident.step = step(`In series, every call fails from number ${from + 1} on.`);
+  }
+}
+
+function step(seen: string): Step {
+  return { experiment: NAME, trigger: NAME, seen };
+}

@@ -1,0 +1,16 @@
+import type { Incident } from '../incident.ts';
+import type { Lab } from '../lab.ts';
+import type { Script } from '../run-trial.ts';
+
+export interface Experiment {
+  /** For `--only`. One that provokes a trigger has the trigger's name. */
+  name: string;
+  /** What it does to the server, in a few words. */
+  title: string;
+  run(lab: Lab): Promise<void>;
+  /**
+   * Scripts that would show its trigger to be the cause of an incident, each for a fresh process. They go from
+   * gentle to harsh, so the first step that fails is the smallest.
+   */
+  reruns?(incident: Incident): Script[];
+}

@@ -1,0 +1,59 @@
+import type { Finding } from '../../shared/findings.ts';
+import { hangFindings } from '../diagnose/hang-findings.ts';
+import { observeStall } from '../diagnose/stall.ts';
+import { wireFindings } from '../diagnose/wire-findings.ts';
+import type { Incident } from './incident.ts';
+import type { RigOptions } from './rigs.ts';
+import { type Room, Trial, TrialEnded, type TrialSetup } from './trial.ts';
+
+export type Script = (trial: Trial) => Promise<unknown>;
+
+export interface Observed {
+  trial: Trial;
+  incident: Incident | undefined;
+  /** The diagnosis of a hang, a finding for each place. */
+  hangs: Finding[];
+  /** What was seen on the wire meanwhile. */
+  wire: Finding[];
+}
+
+/** Plays a script on a rig, and diagnoses a hang while the server is still in it. Nothing if it was called off. */
+export async function runTrial(
+  setup: TrialSetup,
+  options: RigOptions,
+  room: Room,
+  script: Script,
+): Promise<Observed | undefined> {
+  const { signal } = setup;
+  let observed: Observed | undefined;
+  await setup.rigs.lend(options, signal, async (rig) => {
+    const trial = new Trial(rig, setup);
+    const abandon = (): void => {
+      for (const member of trial.party) member.abandon();
+    };
+    signal.addEventListener('abort', abandon);
+    trial.allow(room);
+    await script(trial).catch((error: unknown) => {
+      if (!(error instanceof TrialEnded)) throw error;
+    });
+    signal.removeEventListener('abort', abandon);
+    if (!signal.aborted) observed = await observe(trial);
+    await Promise.all(trial.party.slice(1).map(({ link }) => link.server.stop('sound')));
+    const troubled = trial.party.some(({ incident }) => incident);
+    return !signal.aborted && !troubled && !trial.spoiled && !rig.link.server.connection.closedBy;
+  });
+  return observed;
+}
+
+async function observe(trial: Trial): Promise<Observed> {
+  const incident = trial.party.map((member) => member.incident).find(Boolean);
+  const wire = wireFindings(trial.link.server);
+  if (incident?.type !== 'hang') return { trial, incident, hangs: [], wire };
+  const { server, liveness, stuck } = incident.rig.link;
+  const answering = await liveness.isAnswering();
+  // A call whose reply has come by now was only slow.
+  const calls = stuck.toSorted((a, b) => a.index - b.index);
+  if (calls.length === 0) return { trial, incident: undefined, hangs: [], wire };
+  const hangs = await hangFindings({ stall: await observeStall(server, answering), calls }, server.redactor);
+  return { trial, incident, hangs, wire };
+}

@@ -1,0 +1,251 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { JsonObject } from '../client/json-rpc.ts';
+import type { PreparedCall } from '../client/requests.ts';
+import type { CallHandler } from '../client/session.ts';
+import { Call } from '../load/engine/call.ts';
+import type { Link } from '../load/engine/link.ts';
+import type { LoadRun } from '../load/engine/load-run.ts';
+import { Tally } from '../load/engine/tally.ts';
+import { settleWithin } from '../settle-within.ts';
+import type { Incident, Step } from './incident.ts';
+import type { Rig, Rigs } from './rigs.ts';
+import type { Subject } from './subject.ts';
+
+/** On a busy machine a slow tool gets slower, so no call is given up before this many times its slowest. */
+const TIMES_SLOWEST = 6;
+const CALLS_TO_OTHERS = 12;
+const REFUSALS_KEPT = 8;
+const LARGE_CHARS = 8 * 1024;
+
+/** Unwinds an experiment whose server is stuck, or whose trial must stop. */
+export class TrialEnded extends Error {}
+
+export interface Room {
+  ms: number;
+  calls: number;
+}
+
+export interface TrialSetup {
+  run: LoadRun;
+  rigs: Rigs;
+  signal: AbortSignal;
+  /** The most requests that the whole check may have sent. */
+  requestLimit: number;
+}
+
+export function succeeded({ result }: Call): boolean {
+  return result !== undefined && result.isError !== true;
+}
+
+/** Makes the calls of one experiment on one rig. A hang or a crash ends it, whatever it was looking for. */
+export class Trial {
+  readonly rig: Rig;
+  calls = 0;
+  /** It has left the server in a state that would mislead the next experiment. */
+  spoiled = false;
+  /** Put every call on the timeline, and not only those that go wrong. */
+  showsCalls = false;
+  #hang: Incident | undefined;
+  /** By the usual arguments that failed. */
+  readonly #failures = new Map<JsonObject, Incident>();
+  readonly #setup: TrialSetup;
+  readonly #inFlight = new Map<Call, Subject>();
+  readonly #made = new Map<Subject, number>();
+  readonly #joined: Trial[] = [];
+  #step: Step | undefined;
+  #until = { time: 0, calls: 0 };
+
+  constructor(rig: Rig, setup: TrialSetup) {
+    this.rig = rig;
+    this.#setup = setup;
+  }
+
+  get link(): Link {
+    return this.rig.link;
+  }
+
+  get incident(): Incident | undefined {
+    const isFault = ({ subject, args }: Incident): boolean => subject.args === args && subject.mustSucceed;
+    return this.#hang ?? [...this.#failures.values()].find(isFault);
+  }
+
+  madeTo(subject: Subject): number {
+    return this.#made.get(subject) ?? 0;
+  }
+
+  allow({ ms, calls }: Room): void {
+    this.#until = { time: performance.now() + ms, calls: this.calls + calls };
+  }
+
+  /** Whether there is room for that many more calls, in that many turns of the subject's usual time. */
+  hasRoom(subject: Subject, calls = 1, turns = calls): boolean {
+    return (
+      !subject.retired &&
+      !(subject.reachesOut && this.madeTo(subject) + calls > CALLS_TO_OTHERS) &&
+      this.calls + calls <= this.#until.calls &&
+      performance.now() + turns * subject.usualMs <= this.#until.time
+    );
+  }
+
+  /** Says what the calls from here on are for. */
+  during(step: Step): void {
+    this.#step = step;
+  }
+
+  /** A call with the subject's usual arguments. If those ever succeed, a failure is a fault. */
+  async call(subject: Subject): Promise<Call> {
+    const { args } = subject;
+    const company = [subject, ...this.#inFlight.values()];
+    const call = await this.#send(subject, args, this.#prepare(subject, args), true);
+    if (succeeded(call)) {
+      subject.successes += 1;
+    } else if (!subject.onRefusal(call, this.#setup.run.redactor)) {
+      const failure = this.#failures.get(args) ?? this.#incident('failure', subject, args, company);
+      this.#failures.set(args, failure);
+      failure.failed.push(call);
+    }
+    if (this.link.server.connection.closedBy) throw new TrialEnded();
+    return call;
+  }
+
+  /** A call that the server may refuse. `alter` can change its text. */
+  attempt(subject: Subject, args: JsonObject, alter?: (text: string) => string): Promise<Call> {
+    const prepared = this.#prepare(subject, args);
+    const request = alter ? { ...prepared, text: (id: number) => alter(prepared.text(id)) } : prepared;
+    return this.#send(subject, args, request, false);
+  }
+
+  /** Waits for all of them, even if one hangs, so that the diagnosis sees every stuck call. */
+  async together(calls: readonly Promise<Call>[]): Promise<Call[]> {
+    await Promise.allSettled(calls);
+    return Promise.all(calls);
+  }
+
+  burst(subject: Subject, width: number): Promise<Call[]> {
+    return this.together(Array.from({ length: width }, () => this.call(subject)));
+  }
+
+  /** A call whose end nothing waits for. */
+  launch(subject: Subject, onEnd: () => void = () => {}): CallHandler {
+    const handler = { requestId: 0, onResult: onEnd, onFailure: onEnd };
+    this.#count(subject);
+    this.link.session.call(this.#prepare(subject, subject.args), handler);
+    return handler;
+  }
+
+  async cancelAfter(subject: Subject, ms: number): Promise<void> {
+    const handler = this.launch(subject);
+    this.rig.cancelled.add(subject);
+    if (ms > 0) await sleep(ms);
+    this.link.session.cancel(handler.requestId);
+  }
+
+  /** A second client of the same server, which must be at a URL. Its session ends with this trial. */
+  async join(): Promise<Trial> {
+    const other = new Trial(await this.#setup.rigs.join(this.rig), this.#setup);
+    this.#joined.push(other);
+    return other;
+  }
+
+  /** Waits for a request that is no tool call. Nothing if it fails, or takes longer than a call may. */
+  within<Value>(request: Promise<Value>): Promise<Value | undefined> {
+    const { hangThresholdMs, gracePeriodMs } = this.#setup.run.recorder.patience;
+    return settleWithin(
+      hangThresholdMs + gracePeriodMs,
+      request.catch(() => undefined),
+    );
+  }
+
+  /** Stops waiting for the calls in flight. */
+  abandon(): void {
+    for (const call of [...this.#inFlight.keys()]) call.giveUp('Cancelled', performance.now());
+  }
+
+  /** This trial and those that joined it. */
+  get party(): Trial[] {
+    return [this, ...this.#joined];
+  }
+
+  #prepare(subject: Subject, args: JsonObject): PreparedCall {
+    return this.link.session.prepare(subject.request(args));
+  }
+
+  #count(subject: Subject): void {
+    const { signal, rigs, requestLimit } = this.#setup;
+    if (signal.aborted || this.#hang || rigs.requestsSent >= requestLimit) throw new TrialEnded();
+    this.calls += 1;
+    this.#made.set(subject, this.madeTo(subject) + 1);
+    this.rig.called.add(subject);
+  }
+
+  async #send(subject: Subject, args: JsonObject, request: PreparedCall, counted: boolean): Promise<Call> {
+    this.#count(subject);
+    const { rig, link } = this;
+    const { evidence } = link.server.connection;
+    const text = request.text(0);
+    rig.hadLargeRequest ||= text.length > LARGE_CHARS;
+    rig.hadNonAscii ||= Buffer.byteLength(text) > text.length;
+    rig.widest = Math.max(rig.widest, this.#inFlight.size + 1);
+    const askedBefore = evidence.serverRequests.count;
+    const alone = this.#inFlight.size === 0;
+
+    const call = await this.#watch(subject, request, counted);
+    const company = [subject, ...this.#inFlight.values()];
+    if (call.outcome === 'cancelled') throw new TrialEnded();
+    if (call.outcome === 'deadlock') {
+      this.#hang ??= this.#incident('hang', subject, args, company);
+      throw new TrialEnded();
+    }
+    rig.answered += 1;
+    if (alone && evidence.serverRequests.count > askedBefore) subject.asks = true;
+    if (alone && this.#inFlight.size === 0 && (counted || !subject.hasReplied)) {
+      subject.quickestMs = Math.min(subject.quickestMs, call.endedAt - call.startedAt);
+      subject.slowestMs = Math.max(subject.slowestMs, call.endedAt - call.startedAt);
+    }
+    if (!succeeded(call) && text.length <= LARGE_CHARS && Buffer.byteLength(text) === text.length) {
+      if (rig.refused.push({ subject, args }) > REFUSALS_KEPT) rig.refused.shift();
+    }
+    return call;
+  }
+
+  #watch(subject: Subject, request: PreparedCall, counted: boolean): Promise<Call> {
+    const { recorder, watchdog } = this.#setup.run;
+    const { liveness } = this.link;
+    const shown = this.showsCalls;
+    const operation = counted
+      ? recorder.operation('tool', subject.name)
+      : { kind: 'tool' as const, name: subject.name, tally: unused, judge: () => undefined };
+    return new Promise((resolve) => {
+      const call = new Call(recorder, this.link, operation, () => {
+        watchdog.forget(call);
+        this.#inFlight.delete(call);
+        if (shown) recorder.log.show(call);
+        // While replies come the others are queued, and not stuck.
+        if (call.outcome !== 'deadlock') for (const other of this.#inFlight.keys()) other.onProgress();
+        if (this.#inFlight.size === 0) liveness.stop();
+        resolve(call);
+      });
+      const { hangThresholdMs, gracePeriodMs } = recorder.patience;
+      call.patience = {
+        hangThresholdMs,
+        gracePeriodMs: Math.max(gracePeriodMs, TIMES_SLOWEST * subject.slowestMs - hangThresholdMs),
+      };
+      call.warmUp = !counted;
+      this.#inFlight.set(call, subject);
+      watchdog.watch(call);
+      liveness.start();
+      const now = performance.now();
+      call.send(request, now, now);
+      if (shown) recorder.log.show(call);
+    });
+  }
+
+  #incident(type: Incident['type'], subject: Subject, args: JsonObject, company: Subject[]): Incident {
+    const { rig } = this;
+    const step = this.#step;
+    return { type, subject, args, step, rig, company: [...new Set(company)], failed: [] };
+  }
+}
+
+/** Takes the numbers of calls that are meant to fail, which belong in no result. */
+const unused = new Tally();

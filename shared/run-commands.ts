@@ -1,0 +1,62 @@
+import type { CheckRequest, ToolCall } from './check.ts';
+import { joinCommand } from './command-line.ts';
+import { CHECK_CONCURRENT, PROBE_DEFAULTS, STARTUP_TIMEOUT_MS } from './defaults.ts';
+import type { ProbeRequest } from './jobs.ts';
+import { PRODUCT_NAME } from './package.ts';
+import type { Target } from './target.ts';
+
+/** The CLI commands that make the same runs. Values of variables and headers are left for the user to fill in. */
+
+export function probeCommandLine(probe: ProbeRequest): string {
+  return commandLine('deadlock-probe', probe, [
+    ...flag('--tool', probe.tool),
+    ...flag('--args', JSON.stringify(probe.args), '{}'),
+    ...flag('--concurrent', probe.concurrent, PROBE_DEFAULTS.concurrent),
+  ]);
+}
+
+export function checkCommandLine(check: CheckRequest): string {
+  const call = (nameFlag: string, argsFlag: string, tool: ToolCall | undefined): string[] => [
+    ...flag(nameFlag, tool?.name),
+    ...flag(argsFlag, JSON.stringify(tool?.args)),
+  ];
+  return commandLine('check', check, [
+    ...check.only.flatMap((name) => ['--only', name]),
+    ...check.tools.flatMap((tool) => call('--tool', '--args', tool)),
+    ...call('--write-tool', '--write-args', check.write),
+    ...call('--read-tool', '--read-args', check.read),
+    ...flag('--concurrent', check.concurrent, CHECK_CONCURRENT),
+  ]);
+}
+
+function commandLine(name: string, request: ProbeRequest | CheckRequest, calls: string[]): string {
+  return joinCommand([
+    PRODUCT_NAME,
+    name,
+    ...targetFlags(request.target),
+    ...calls,
+    ...duration('--hang-threshold', request.hangThresholdMs, PROBE_DEFAULTS.hangThresholdMs),
+    ...duration('--grace-period', request.gracePeriodMs, PROBE_DEFAULTS.gracePeriodMs),
+  ]);
+}
+
+function targetFlags(target: Target): string[] {
+  return [
+    ...flag('--server', target.command && joinCommand(target.command)),
+    ...flag('--url', target.url),
+    ...flag('--cwd', target.cwd),
+    ...Object.keys(target.env).flatMap((name) => ['--env', name]),
+    ...Object.keys(target.headers).flatMap((name) => ['--header', `${name}: VALUE`]),
+    ...flag('--transport', target.transport, 'stdio'),
+    ...flag('--protocol', target.protocol, 'auto'),
+    ...duration('--startup-timeout', target.startupTimeoutMs, STARTUP_TIMEOUT_MS),
+  ];
+}
+
+function flag(name: string, value: string | number | undefined, fallback?: string | number): string[] {
+  return value === undefined || value === fallback ? [] : [name, String(value)];
+}
+
+function duration(name: string, ms: number, fallback: number): string[] {
+  return ms === fallback ? [] : [name, ms % 1000 === 0 ? `${ms / 1000}s` : `${ms}ms`];
+}
