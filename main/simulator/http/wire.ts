@@ -1,0 +1,45 @@
+import type { Reply } from '../protocol/outcome.ts';
+
+const REASONS: Record<number, string> = {
+  200: 'OK',
+  202: 'Accepted',
+  400: 'Bad Request',
+  403: 'Forbidden',
+  404: 'Not Found',
+  405: 'Method Not Allowed',
+  408: 'Request Timeout',
+  413: 'Content Too Large',
+  429: 'Too Many Requests',
+  431: 'Request Header Fields Too Large',
+  503: 'Service Unavailable',
+};
+
+export const CONTINUE = 'HTTP/1.1 100 Continue\r\n\r\n';
+export const LAST_CHUNK = '0\r\n\r\n';
+
+export interface HttpResponse extends Omit<Reply, 'kind'> {
+  /** JSON unless it says otherwise. */
+  type?: string;
+}
+
+export function responseHead({ status, body, type, headers = '' }: HttpResponse, keepAlive: boolean): string {
+  const typeLine = body && `Content-Type: ${type ?? 'application/json'}\r\n`;
+  const rest = keepAlive ? headers : `${headers}Connection: close\r\n`;
+  return `HTTP/1.1 ${status} ${REASONS[status]}\r\n${typeLine}Content-Length: ${Buffer.byteLength(body)}\r\n${rest}\r\n`;
+}
+
+/** A stream is its connection's last response. */
+export function streamHead(chunked: boolean, headers: string): string {
+  return (
+    'HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nCache-Control: no-cache\r\nX-Accel-Buffering: no\r\n' +
+    `${chunked ? 'Transfer-Encoding: chunked\r\n' : ''}${headers}Connection: close\r\n\r\n`
+  );
+}
+
+export function event(message: string): string {
+  return `event: message\ndata: ${message}\n\n`;
+}
+
+export function chunk(text: string): string {
+  return `${Buffer.byteLength(text).toString(16)}\r\n${text}\r\n`;
+}

@@ -1,0 +1,78 @@
+import { messageOf } from '../../../shared/errors.ts';
+import { isObject, parseJson } from '../../client/json-rpc.ts';
+import type { Fleet } from '../fleet.ts';
+import { runMethod } from './methods.ts';
+import { runWithMishap } from './mishaps.ts';
+import { type Answer, type Call, CODE, failure, type Outcome, type Peer, refusal } from './outcome.ts';
+import { isStateless, statelessProblem } from './versions.ts';
+
+const MAX_BATCH = 100;
+/** The one revision with batches, and the one that a request with no version is taken to be of. */
+const BATCH_VERSION = '2025-03-26';
+
+/** Answers the text of one message, from either transport. It neither throws nor rejects. */
+export function answer(fleet: Fleet, server: number, text: string, peer: Peer): Answer {
+  const message = parseJson(text);
+  if (message === undefined) return failure(null, 400, CODE.parse, 'Parse error: the message is not JSON.');
+  return Array.isArray(message)
+    ? answerBatch(fleet, server, message, peer)
+    : answerOne(fleet, server, message, peer);
+}
+
+async function answerBatch(fleet: Fleet, server: number, messages: unknown[], peer: Peer): Promise<Outcome> {
+  if ((peer.version ?? BATCH_VERSION) !== BATCH_VERSION)
+    return refusal(400, `Only ${BATCH_VERSION} has batches.`);
+  if (messages.length === 0 || messages.length > MAX_BATCH) {
+    return refusal(400, `A batch must have from 1 to ${MAX_BATCH} messages.`);
+  }
+  const outcomes = await Promise.all(messages.map((message) => answerOne(fleet, server, message, peer)));
+  const bodies: string[] = [];
+  for (const outcome of outcomes) {
+    if (outcome.kind === 'accepted') continue;
+    // What befalls the connection befalls the whole batch.
+    if (outcome.kind !== 'reply' || outcome.status > 400) return outcome;
+    bodies.push(outcome.body);
+  }
+  return bodies.length > 0
+    ? { kind: 'reply', status: 200, body: `[${bodies.join(',')}]` }
+    : { kind: 'accepted' };
+}
+
+function answerOne(fleet: Fleet, server: number, message: unknown, peer: Peer): Answer {
+  if (!isObject(message)) return refusal(400, 'A message must be an object.');
+  const { jsonrpc, method } = message;
+  const params = message.params ?? {};
+  const id = typeof message.id === 'string' || typeof message.id === 'number' ? message.id : null;
+  if (jsonrpc !== '2.0') return failure(id, 400, CODE.invalidRequest, 'jsonrpc must be "2.0".');
+  if (typeof method !== 'string') {
+    const isResponse = 'result' in message || 'error' in message;
+    return isResponse
+      ? { kind: 'accepted' }
+      : failure(id, 400, CODE.invalidRequest, 'method must be a string.');
+  }
+  if (!isObject(params)) return failure(id, 400, CODE.invalidRequest, 'params must be an object.');
+  if (message.id === undefined) {
+    return { kind: 'accepted', cancels: method === 'notifications/cancelled' ? params.requestId : undefined };
+  }
+  if (id === null) return refusal(400, 'id must be a string or a number.');
+
+  const call: Call = { server, id, method, params, peer, stateless: isStateless(method, params, peer) };
+  try {
+    const answered = answerCall(fleet, call);
+    return answered instanceof Promise ? answered.catch((error) => crashed(call, error)) : answered;
+  } catch (error) {
+    return crashed(call, error);
+  }
+}
+
+function answerCall(fleet: Fleet, call: Call): Answer {
+  const problem = call.stateless ? statelessProblem(fleet, call) : undefined;
+  if (problem) return problem;
+  const mishap = fleet.faults.forRequest(call.server, call.method, call.peer.session !== undefined);
+  return mishap ? runWithMishap(fleet, call, mishap) : runMethod(fleet, call);
+}
+
+/** Such as on arguments that nest deeper than the stack. */
+function crashed({ id }: Call, error: unknown): Outcome {
+  return failure(id, 200, CODE.internal, messageOf(error));
+}

@@ -1,0 +1,38 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CallFault } from '../../../shared/simulator.ts';
+import type { Mishap } from '../faults.ts';
+import type { Fleet } from '../fleet.ts';
+import { runMethod } from './methods.ts';
+import { type Answer, type Call, CODE, failure, type Outcome, SESSION_EXPIRED, success } from './outcome.ts';
+
+const MALFORMED: ((call: Call) => string)[] = [
+  (call) => success(call, '"content":[]').body.slice(0, -3),
+  () => '<html><body>Bad Gateway</body></html>',
+  ({ id }) => JSON.stringify({ jsonrpc: '2.0', id }),
+  (call) => success({ ...call, id: `not-${call.id}` }, '').body,
+];
+
+const FAULTS: Record<CallFault, (fleet: Fleet, call: Call, variety: number) => Outcome> = {
+  error: (_fleet, { id }) => failure(id, 200, CODE.internal, 'Simulated error'),
+  hang: () => ({ kind: 'hang' }),
+  disconnect: () => ({ kind: 'disconnect' }),
+  expire: ({ sessions, notifier }, { server }) => {
+    sessions.expire(server);
+    for (const subscriber of notifier.subscribersOf(server)) notifier.end(subscriber);
+    return SESSION_EXPIRED;
+  },
+  throttle: ({ settings }, { id }) => ({
+    ...failure(id, 429, CODE.internal, 'Too many requests'),
+    headers: `Retry-After: ${Math.ceil(settings.retryAfterMs / 1_000)}\r\n`,
+  }),
+  malformed: (_fleet, call, variety) => ({
+    kind: 'reply',
+    status: 200,
+    body: MALFORMED[variety % MALFORMED.length]?.(call) ?? '',
+  }),
+};
+
+export function runWithMishap(fleet: Fleet, call: Call, { delayMs, fault, variety }: Mishap): Answer {
+  const run = (): Answer => (fault ? FAULTS[fault](fleet, call, variety) : runMethod(fleet, call));
+  return delayMs > 0 ? sleep(delayMs, undefined, { ref: false }).then(run) : run();
+}
