@@ -20,6 +20,9 @@ export interface Contract {
 export const CONTRACT_SEVERITIES = ['breaking', 'warning', 'changed'] as const;
 export type ContractSeverity = (typeof CONTRACT_SEVERITIES)[number];
 
+/** Stands for the tool in a finding about the server as a whole. */
+export const WHOLE_SERVER = '(server)';
+
 /** A row of `diff --json` or `lint --json`. */
 export interface ContractFinding {
   severity: ContractSeverity;
@@ -55,6 +58,24 @@ export interface ContractReview {
   findings: ContractFinding[];
   /** What the rules accept. These fail no gate. */
   accepted: ContractFinding[];
+}
+
+/** What a tool takes of a model's context. */
+export interface ToolCost {
+  tool: string;
+  tokens: number;
+}
+
+export interface LintReview extends ContractReview {
+  /** The dearest first. */
+  costs: ToolCost[];
+}
+
+/** Whether any finding has this level or a graver one. */
+export function reaches(findings: readonly ContractFinding[], level: ContractSeverity): boolean {
+  return findings.some(
+    ({ severity }) => CONTRACT_SEVERITIES.indexOf(severity) <= CONTRACT_SEVERITIES.indexOf(level),
+  );
 }
 
 /** The entries that a client could call. */

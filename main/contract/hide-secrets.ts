@@ -1,0 +1,57 @@
+import type { Contract } from '../../shared/contract.ts';
+import type { Target } from '../../shared/target.ts';
+import { isObject } from '../client/json-rpc.ts';
+import { Redactor } from '../redaction/redactor.ts';
+import { findSecrets, type Secret } from '../redaction/secrets.ts';
+
+const MIN_LENGTH = 8;
+const MIN_RANDOM_LENGTH = 16;
+/** Where a server names things. Its own words stand here, and prose does not. */
+const NAMING_KEYS = new Set(['name', 'type', 'enum', 'const', 'required', 'format', '$ref', '$schema']);
+
+/**
+ * Hides the secrets that a server echoes. A value that may be an ordinary word, such as the password `postgres` or
+ * `--env MODEL=gpt-4o-mini`, stays if the server also names something by it, since hiding it would change a schema.
+ */
+export function hideSecrets(contract: Contract, target: Target): Contract {
+  const names = namesIn(contract).join('\n');
+  const given = [...findSecrets(target, {}, {}), ...queryOf(target)];
+  const secrets = [
+    ...findSecrets(target, {}, process.env).filter(isUnmistakable),
+    ...given.filter((secret) => mayBeSecret(secret) && !names.includes(secret.value)),
+  ];
+  const redactor = new Redactor(secrets.map(({ value }) => ({ value, credential: true })));
+  const hide = (value: unknown): unknown => {
+    if (typeof value === 'string') return redactor.code(value);
+    if (Array.isArray(value)) return value.map(hide);
+    if (!isObject(value)) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [redactor.code(key), hide(inner)]));
+  };
+  return { ...(hide(contract) as Contract), takenAt: contract.takenAt };
+}
+
+function isUnmistakable({ value, credential }: Secret): boolean {
+  if (!credential) return value.length >= MIN_RANDOM_LENGTH && /^(?=.*\d)[a-z0-9]+$/i.test(value);
+  return value.length >= (isWord(value) ? MIN_RANDOM_LENGTH : MIN_LENGTH);
+}
+
+function mayBeSecret({ value, credential }: Secret): boolean {
+  if (!credential) return value.length >= (isWord(value) ? MIN_RANDOM_LENGTH : MIN_LENGTH);
+  return value.length >= MIN_LENGTH || !isWord(value);
+}
+
+function isWord(value: string): boolean {
+  return /^(?:[A-Z]?[a-z]*|[A-Z]*|\d{0,5})$/.test(value);
+}
+
+/** The query as a whole, since its values alone may be too short to hide. */
+function queryOf({ url }: Target): Secret[] {
+  return url ? [{ value: new URL(url).search.slice(1), credential: false }] : [];
+}
+
+function namesIn(value: unknown, naming = false): string[] {
+  if (typeof value === 'string') return naming ? [value] : [];
+  if (Array.isArray(value)) return value.flatMap((item) => namesIn(item, naming));
+  if (!isObject(value)) return [];
+  return Object.entries(value).flatMap(([key, inner]) => [key, ...namesIn(inner, NAMING_KEYS.has(key))]);
+}
