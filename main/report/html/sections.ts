@@ -51,11 +51,11 @@ export function runSection(result: RunResult): Markup {
   return section('Run', factList('facts', runFacts(result)));
 }
 
-function section(title: string, body: Markup): Markup {
+export function section(title: string, body: Markup): Markup {
   return markup`<section aria-label="${title}"><h2>${title}</h2>${body}</section>\n`;
 }
 
-function factList(look: 'figures' | 'facts', facts: Fact[]): Markup {
+export function factList(look: 'figures' | 'facts', facts: Fact[]): Markup {
   const items = facts.map(
     ({ label, value, tone, code }) =>
       markup`<div><dt>${label}</dt><dd${toneOf(tone)}>${code ? markup`<code>${value}</code>` : value}</dd></div>`,
