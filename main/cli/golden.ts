@@ -1,0 +1,65 @@
+import { resolve } from 'node:path';
+import { parseDuration } from '../../shared/duration.ts';
+import type { GoldenProgress } from '../../shared/golden.ts';
+import { formatMs } from '../../shared/wording.ts';
+import { renderGolden } from '../report/golden-terminal.ts';
+import { oneLine } from '../report/printable.ts';
+import { renderJson } from '../report/render-report.ts';
+import { readContract } from '../workbench/contracts.ts';
+import {
+  type EndpointInput,
+  type GoldenSettings,
+  golden,
+  readCases,
+  readGoldenResult,
+} from '../workbench/golden.ts';
+import { writeOutput } from '../write-file.ts';
+import { EXIT } from './exit-codes.ts';
+import { screenOf } from './output.ts';
+import { replaceStatusLine } from './progress.ts';
+
+interface GoldenFlags extends EndpointInput, GoldenSettings {
+  timeout: string;
+  baseline?: string;
+  out?: string;
+  json?: boolean;
+}
+
+export async function runGolden(
+  contractFile: string,
+  casesFile: string,
+  { timeout, baseline, out, json, ...settings }: GoldenFlags,
+  signal: AbortSignal,
+): Promise<number> {
+  const input = {
+    ...settings,
+    timeoutMs: parseDuration(timeout, '--timeout'),
+    contract: await readContract(contractFile),
+    cases: await readCases(casesFile),
+    baseline: baseline === undefined ? undefined : await readGoldenResult(baseline),
+  };
+  const result = await golden(input, { signal, onProgress: progressLine() }).finally(() =>
+    replaceStatusLine(''),
+  );
+
+  const toFile = out !== undefined && out !== '-';
+  const toStdout = json || out === '-' || (!toFile && !process.stdout.isTTY);
+  const forPeople = toStdout ? process.stderr : process.stdout;
+  forPeople.write(renderGolden(result, screenOf(forPeople)));
+  if (toFile && !result.passed && resolve(out) === resolve(baseline ?? '')) {
+    process.stderr.write('The baseline is left as it was, since the run failed.\n');
+  } else if (toFile) await writeOutput(out, renderJson(result));
+  if (toStdout) process.stdout.write(renderJson(result));
+  return result.passed ? EXIT.passed : EXIT.failed;
+}
+
+function progressLine(): (event: GoldenProgress) => void {
+  let count = '';
+  return (event) => {
+    if (event.type !== 'retrying')
+      count = `${event.type === 'tried' ? event.done : 0} of ${event.total} tries`;
+    const retry =
+      event.type === 'retrying' ? `. Again in ${formatMs(event.waitMs)}: ${oneLine(event.cause)}` : '';
+    replaceStatusLine(`Asking the model: ${count}${retry}`);
+  };
+}

@@ -1,0 +1,81 @@
+import { unescape as decodePercents } from 'node:querystring';
+import { isObject } from '../../shared/json.ts';
+
+type Schema = Record<string, unknown>;
+
+/** Definitions that each use the next one twice would double in size with every step. */
+const MAX_INLINED_REFERENCES = 200;
+
+/** What a model could have used, and Ollama has no field for. */
+const DROPPED =
+  /^(?:default|examples|format|pattern|patternProperties|prefixItems|multipleOf|uniqueItems|not|if|(?:min|max|exclusiveM)\w+)$/;
+
+/**
+ * Ollama reads a schema into a fixed type. It refuses a request with a field of another shape, such as the schema
+ * `true`, and shows the model `{}` for a `$ref`, `const` or `oneOf`. This respells a schema in the keywords that
+ * Ollama keeps, and adds the ones that are lost to `dropped`.
+ */
+export function fitToOllama(root: unknown, dropped: Set<string>): Schema {
+  let inlined = 0;
+
+  function respell(schema: unknown, open: readonly unknown[]): Schema {
+    if (!isObject(schema)) return {};
+    for (const keyword of Object.keys(schema)) if (DROPPED.test(keyword)) dropped.add(keyword);
+    if (isObject(schema.additionalProperties)) dropped.add('additionalProperties');
+    const inner = (part: unknown): Schema => respell(part, open);
+    const { type, description, properties, items, required, allOf, $ref } = schema;
+    const choices = schema.anyOf ?? schema.oneOf;
+    const own = {
+      type: isNames([type].flat()) ? type : undefined,
+      description: typeof description === 'string' ? description : undefined,
+      enum: 'const' in schema ? [schema.const] : Array.isArray(schema.enum) ? schema.enum : undefined,
+      anyOf: Array.isArray(choices) ? choices.map(inner) : undefined,
+      items: isObject(items) ? inner(items) : undefined,
+      required: isNames(required) ? required : undefined,
+      properties: isObject(properties)
+        ? Object.fromEntries(Object.entries(properties).map(([name, part]) => [name, inner(part)]))
+        : undefined,
+    };
+    const referred = typeof $ref === 'string' ? inline(resolve(root, $ref), open) : {};
+    return merge([referred, ...(Array.isArray(allOf) ? allOf.map(inner) : []), own]);
+  }
+
+  /** Where a definition recurs, only its type is left. */
+  function inline(target: unknown, open: readonly unknown[]): Schema {
+    if (isObject(target) && !open.includes(target) && inlined++ < MAX_INLINED_REFERENCES) {
+      return respell(target, [...open, target]);
+    }
+    dropped.add('$ref');
+    return respell({ type: isObject(target) && target.type }, open);
+  }
+
+  const { properties = {}, required, anyOf } = respell(root, [root]);
+  // The root has no field for a union, so the arguments of its branches are offered side by side.
+  const branches = ((anyOf ?? []) as Schema[]).map((branch) => ({ properties: branch.properties }));
+  return merge([{ type: 'object', required }, ...branches, { properties }]);
+}
+
+function merge(parts: Schema[]): Schema {
+  const merged: Schema = {};
+  for (const [keyword, value] of parts.flatMap(Object.entries)) {
+    if (value === undefined) continue;
+    if (keyword === 'properties') merged.properties = Object.assign(merged.properties ?? {}, value);
+    else if (keyword === 'required') merged.required = [...new Set([merged.required ?? [], value].flat())];
+    else merged[keyword] = value;
+  }
+  return merged;
+}
+
+/** Only a JSON Pointer into the schema itself is followed. */
+function resolve(root: unknown, reference: string): unknown {
+  const [anchor, ...steps] = decodePercents(reference).split('/');
+  if (anchor !== '#') return undefined;
+  return steps.reduce(
+    (part, step) => (part as Schema | undefined)?.[step.replaceAll('~1', '/').replaceAll('~0', '~')],
+    root,
+  );
+}
+
+function isNames(value: unknown): boolean {
+  return Array.isArray(value) && value.every((name) => typeof name === 'string');
+}

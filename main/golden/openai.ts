@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import type { Tool } from '../../shared/jobs.ts';
+import { isObject } from '../../shared/json.ts';
+import { countOf } from '../../shared/wording.ts';
+import { asFunction, type ModelApi, messageSchema } from './model-api.ts';
+
+const MAX_NAME_LENGTH = 64;
+
+const choiceSchema = z.object({ message: messageSchema, finish_reason: z.string().nullish() });
+
+const replySchema = z.object({
+  choices: z.tuple([choiceSchema], z.unknown()),
+  usage: z.object({ prompt_tokens: z.number().optional() }).nullish(),
+  system_fingerprint: z.unknown().optional(),
+});
+
+const modelsSchema = z.object({ data: z.array(z.object({ id: z.string() })).nullable() });
+
+export const openai: ModelApi = {
+  chat(server, { model, tools, temperature }) {
+    const byAlias = withAliases(tools);
+    const functions = [...byAlias].map(([name, { description, inputSchema }]) =>
+      asFunction(
+        { name, description },
+        { properties: {}, ...(isObject(inputSchema) && inputSchema), type: 'object' },
+      ),
+    );
+    return {
+      notes: aliasNotes(byAlias),
+      async ask(prompt) {
+        const request = {
+          model,
+          messages: [{ role: 'user', content: prompt }],
+          tools: functions,
+          temperature,
+        };
+        const { choices, usage, system_fingerprint } = await server.fetch(
+          '/chat/completions',
+          replySchema,
+          request,
+        );
+        const [{ message, finish_reason }] = choices;
+        return {
+          text: message.text,
+          calls: message.calls.map((call) => ({ ...call, name: byAlias.get(call.name)?.name ?? call.name })),
+          fault: finish_reason === 'content_filter' ? 'was stopped by a content filter' : undefined,
+          cutOff: finish_reason === 'length',
+          promptTokens: usage?.prompt_tokens,
+          truncates: system_fingerprint === 'fp_ollama',
+        };
+      },
+    };
+  },
+
+  async listModels(server) {
+    const { data } = await server.fetch('/models', modelsSchema);
+    return (data ?? []).map(({ id }) => id);
+  },
+};
+
+/** MCP allows dots and 128 characters in a name. OpenAI allows 64 letters, digits, `_` and `-`. */
+function withAliases(tools: Tool[]): Map<string, Tool> {
+  const names = new Set(tools.map(({ name }) => name));
+  const byAlias = new Map<string, Tool>();
+  for (const tool of tools) {
+    const stem = tool.name.replace(/[^\w-]/g, '_').slice(0, MAX_NAME_LENGTH) || '_';
+    let alias = stem;
+    for (let copy = 2; alias !== tool.name && (names.has(alias) || byAlias.has(alias)); copy++) {
+      alias = `${stem.slice(0, MAX_NAME_LENGTH - `_${copy}`.length)}_${copy}`;
+    }
+    byAlias.set(alias, tool);
+  }
+  return byAlias;
+}
+
+function aliasNotes(byAlias: Map<string, Tool>): string[] {
+  const renamed = [...byAlias].filter(([alias, { name }]) => alias !== name);
+  return renamed
+    .slice(0, 1)
+    .map(
+      ([alias, { name }]) =>
+        `The model saw ${countOf(renamed.length, 'tool')} under a name that OpenAI allows, such as ${alias} for ${name}.`,
+    );
+}

@@ -1,0 +1,38 @@
+import type { Contract } from '../../shared/contract.ts';
+import { readGoldenResult } from '../golden/golden-files.ts';
+import type { ContractReport, ContractSource } from '../report/contract/facts.ts';
+import { renderContractHtml } from '../report/contract/html.ts';
+import { renderContractMarkdown } from '../report/contract/markdown.ts';
+import { renderJson } from '../report/render-report.ts';
+import { diff, lint, readContract, readRules } from './contracts.ts';
+
+const RENDERERS = { html: renderContractHtml, markdown: renderContractMarkdown, json: renderJson };
+
+export type ContractReportFormat = keyof typeof RENDERERS;
+
+interface ReportFiles {
+  old?: string;
+  current: string;
+  golden?: string;
+  rules?: string;
+}
+
+/** The lint is of the current contract. */
+export async function contractReport(files: ReportFiles, format: ContractReportFormat): Promise<string> {
+  const old = files.old === undefined ? undefined : { file: files.old, ...(await readContract(files.old)) };
+  const current = { file: files.current, ...(await readContract(files.current)) };
+  const golden = files.golden === undefined ? undefined : await readGoldenResult(files.golden);
+  const rules = await readRules(files.rules);
+  const report: ContractReport = {
+    old: old && sourceOf(old),
+    current: sourceOf(current),
+    diff: old && diff(old, current, rules),
+    lint: lint(current, rules),
+    golden,
+  };
+  return RENDERERS[format](report);
+}
+
+function sourceOf({ file, server, takenAt, tools }: Contract & { file: string }): ContractSource {
+  return { file, server, takenAt, tools: tools.length };
+}
