@@ -4,19 +4,27 @@ import { silenceSchema } from './silence.ts';
 import { targetSchema } from './target.ts';
 
 const toolCallSchema = z.strictObject({
-  name: z.string().min(1),
-  /** Left out, they are built from the tool's input schema. */
-  args: z.record(z.string(), z.unknown()).optional(),
+  name: z.string().min(1).describe("The tool's name."),
+  args: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe('Left out, they are built from its input schema.'),
+});
+
+/** `[check]` in a config file. */
+export const checkedToolsSchema = z.strictObject({
+  tools: z
+    .array(toolCallSchema)
+    .default([])
+    .describe('Called as well as the tools that declare readOnlyHint.'),
+  write: toolCallSchema.optional().describe('With read, look for lost updates. It really writes.'),
+  read: toolCallSchema.optional().describe('The tool that reads the writes back.'),
 });
 
 export const checkRequestSchema = z
   .strictObject({
     target: targetSchema,
-    /** Called as well as the tools that declare `readOnlyHint`. */
-    tools: z.array(toolCallSchema).default([]),
-    /** For `lost-update`: a tool that stores something, and one that reads it all back. */
-    write: toolCallSchema.optional(),
-    read: toolCallSchema.optional(),
+    ...checkedToolsSchema.shape,
     /** Run just these experiments and, if `tools` names any, on just those. */
     only: z.array(z.string()).default([]),
     /** The most calls at once. */

@@ -85,7 +85,8 @@ export function keyFigures({ throughput, latency_ms, errors }: Totals, grade?: R
 /** A line for each thing that the run measured. At most `toolsNamed` of the tools that it left out are named. */
 export function measuredFacts(result: RunResult, toolsNamed = 50): Fact[] {
   const load = { label: 'Scenario', value: describeScenario(result.scenario) };
-  if (result.throughput.total_requests === 0) return [load];
+  // A check provokes errors on several processes at once, so its totals describe no use of the server.
+  if (result.throughput.total_requests === 0 || result.check) return [load];
   const facts: Fact[] = [
     load,
     { label: 'Grade', value: result.grade ?? '' },

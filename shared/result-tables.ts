@@ -1,3 +1,4 @@
+import type { CheckReport } from './check.ts';
 import { describeLevel, type Fact, formatCount, formatErrorRate, formatLatency } from './measures.ts';
 import type { OperationSummary, PhaseSummary, TallySummary } from './metrics.ts';
 import type { RunResult, Table } from './run-result.ts';
@@ -14,10 +15,10 @@ const TALLY_PERCENTILES = ['p50', 'p95', 'p99', 'max'] as const;
 const TALLY_COLUMNS = ['Calls', 'Errors', ...TALLY_PERCENTILES];
 
 /** Every table that has something to say. */
-export function resultTables({ thresholds, operations, phases, tables }: RunResult): TextTable[] {
+export function resultTables({ thresholds, operations, phases, tables, check }: RunResult): TextTable[] {
   return [
     thresholdTable(thresholds),
-    operationTable(operations),
+    ...(check ? checkTables(check) : [operationTable(operations)]),
     phaseTable(phases),
     ...tables.map(scenarioTable),
   ].filter(({ rows }) => rows.length > 0);
@@ -32,6 +33,26 @@ function thresholdTable(thresholds: RunResult['thresholds']): TextTable {
       tone: met ? 'good' : 'bad',
     })),
   };
+}
+
+function checkTables({ experiments, tools }: CheckReport): TextTable[] {
+  return [
+    {
+      title: 'Experiments',
+      columns: columnsOf(['Experiment', 'Tries', 'Result'], ['Calls']),
+      rows: experiments.map(({ name, title, status, note, calls }) => ({
+        cells: [name, title, note ? `${status}: ${note}` : status, formatCount(calls)],
+      })),
+    },
+    {
+      title: 'Tools',
+      columns: columnsOf(['Tool', 'Result', 'Arguments']),
+      rows: tools.map(({ name, status, args, reply }) => ({
+        cells: [name, reply ? `${status}: ${reply}` : status, JSON.stringify(args) ?? ''],
+        tone: status === 'faulty' ? 'bad' : undefined,
+      })),
+    },
+  ];
 }
 
 /** A lone operation would repeat the totals, and raw requests are for their scenario's own table to explain. */

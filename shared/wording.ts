@@ -4,10 +4,13 @@ export function countOf(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+export function listOf(words: readonly string[], joint: 'and' | 'or' = 'and'): string {
+  return words.length > 1 ? `${words.slice(0, -1).join(', ')} ${joint} ${words.at(-1)}` : words.join('');
+}
+
 /** Such as `a, b, c and 4 more`. */
-export function listOf(names: readonly string[], most = 3): string {
-  const shown = names.length > most + 1 ? [...names.slice(0, most), `${names.length - most} more`] : names;
-  return new Intl.ListFormat('en-GB').format(shown);
+export function someOf(words: readonly string[], most = 3): string {
+  return listOf(words.length > most + 1 ? [...words.slice(0, most), `${words.length - most} more`] : words);
 }
 
 /** Three digits below a minute, so that a latency just over its limit does not read as the limit. */

@@ -3,7 +3,6 @@ import pLimit from 'p-limit';
 import type { CheckRequest, ExperimentReport } from '../../shared/check.ts';
 import { WorkbenchError } from '../../shared/errors.ts';
 import type { LoadRun } from '../load/engine/load-run.ts';
-import { slowFindings } from '../load/verdict/call-findings.ts';
 import { chooseTools } from './choose-tools.ts';
 import { reportCoverage } from './coverage.ts';
 import type { Experiment } from './experiments/experiment.ts';
@@ -81,7 +80,6 @@ export async function conduct(
       perform,
     );
   } finally {
-    for (const finding of slowFindings(run)) findings.add(finding, firstCall.name);
     reportCoverage(bench, reports);
   }
 }

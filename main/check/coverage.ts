@@ -1,6 +1,6 @@
 import type { ExperimentReport, ToolReport } from '../../shared/check.ts';
 import type { Finding } from '../../shared/findings.ts';
-import { countOf, listOf } from '../../shared/wording.ts';
+import { countOf, someOf } from '../../shared/wording.ts';
 import { redactRequest } from '../redaction/redact-request.ts';
 import type { Bench } from './lab.ts';
 
@@ -18,7 +18,7 @@ export function reportCoverage(bench: Bench, experiments: ExperimentReport[]): v
     .map(({ name }) => run.redactor.name(name));
   const sampled = experiments.filter(({ status, note }) => note && status !== 'skipped');
   const note = (names: readonly string[], text: (list: string) => string): string[] =>
-    names.length > 0 ? [text(listOf(names, TOOLS_NAMED))] : [];
+    names.length > 0 ? [text(someOf(names, TOOLS_NAMED))] : [];
 
   run.report.check = { experiments, tools };
   run.report.notes.push(

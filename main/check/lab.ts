@@ -121,11 +121,11 @@ export class Lab {
     if (bench.investigator.gaveUp) return undefined;
     const observed = await runTrial(bench, options, { ...bench.room, ...options.room }, script);
     if (!observed) return undefined;
-    const { trial, wire } = observed;
+    const { trial, others } = observed;
     this.#report.calls += trial.party.reduce((sum, { calls }) => sum + calls, 0);
     // A server may well log the errors and the large requests that were provoked.
     const provoked = trial.rig.refused.length > 0 || trial.rig.hadLargeRequest;
-    for (const finding of wire) if (!(provoked && finding.kind === 'stderr-flood')) this.report(finding);
+    for (const finding of others) if (!(provoked && finding.kind === 'stderr-flood')) this.report(finding);
     return observed;
   }
 

@@ -13,8 +13,8 @@ export interface Observed {
   incident: Incident | undefined;
   /** The diagnosis of a hang, a finding for each place. */
   hangs: Finding[];
-  /** What was seen on the wire meanwhile. */
-  wire: Finding[];
+  /** What else was seen meanwhile. */
+  others: Finding[];
 }
 
 /** Plays a script on a rig, and diagnoses a hang while the server is still in it. Nothing if it was called off. */
@@ -47,13 +47,25 @@ export async function runTrial(
 
 async function observe(trial: Trial): Promise<Observed> {
   const incident = trial.party.map((member) => member.incident).find(Boolean);
-  const wire = wireFindings(trial.link.server);
-  if (incident?.type !== 'hang') return { trial, incident, hangs: [], wire };
+  const others = wireFindings(trial.link.server);
+  if (incident?.type !== 'hang') return { trial, incident, hangs: [], others };
   const { server, liveness, stuck } = incident.rig.link;
   const answering = await liveness.isAnswering();
-  // A call whose reply has come by now was only slow.
   const calls = stuck.toSorted((a, b) => a.index - b.index);
-  if (calls.length === 0) return { trial, incident: undefined, hangs: [], wire };
+  if (calls.length === 0)
+    return { trial, incident: undefined, hangs: [], others: [...others, lateFinding(incident)] };
   const hangs = await hangFindings({ stall: await observeStall(server, answering), calls }, server.redactor);
-  return { trial, incident, hangs, wire };
+  return { trial, incident, hangs, others };
+}
+
+function lateFinding({ subject, step, rig }: Incident): Finding {
+  const tool = rig.link.server.redactor.name(subject.name);
+  return {
+    kind: 'slow',
+    severity: 'warning',
+    tool,
+    summary: `A call to ${tool} returned only just after the grace period.`,
+    hint: 'If that is expected, send progress notifications or raise --grace-period.',
+    evidence: { observations: step ? [step.seen] : [] },
+  };
 }

@@ -14,6 +14,7 @@ import type { Subject } from './subject.ts';
 /** On a busy machine a slow tool gets slower, so no call is given up before this many times its slowest. */
 const TIMES_SLOWEST = 6;
 const CALLS_TO_OTHERS = 12;
+const CANCELLED_AT_ONCE = 8;
 const REFUSALS_KEPT = 8;
 const LARGE_CHARS = 8 * 1024;
 
@@ -43,8 +44,8 @@ export class Trial {
   calls = 0;
   /** It has left the server in a state that would mislead the next experiment. */
   spoiled = false;
-  /** Put every call on the timeline, and not only those that go wrong. */
-  showsCalls = false;
+  /** Its calls are plain ones: each is put on the timeline, and one that takes long is reported as slow. */
+  isFirstLook = false;
   #hang: Incident | undefined;
   /** By the usual arguments that failed. */
   readonly #failures = new Map<JsonObject, Incident>();
@@ -52,6 +53,7 @@ export class Trial {
   readonly #inFlight = new Map<Call, Subject>();
   readonly #made = new Map<Subject, number>();
   readonly #joined: Trial[] = [];
+  #cancelled = 0;
   #step: Step | undefined;
   #until = { time: 0, calls: 0 };
 
@@ -136,6 +138,8 @@ export class Trial {
   async cancelAfter(subject: Subject, ms: number): Promise<void> {
     const handler = this.launch(subject);
     this.rig.cancelled.add(subject);
+    // The server may go on with them, so they overlap with what follows.
+    this.rig.widest = Math.max(this.rig.widest, Math.min(++this.#cancelled, CANCELLED_AT_ONCE) + 1);
     if (ms > 0) await sleep(ms);
     this.link.session.cancel(handler.requestId);
   }
@@ -211,7 +215,7 @@ export class Trial {
   #watch(subject: Subject, request: PreparedCall, counted: boolean): Promise<Call> {
     const { recorder, watchdog } = this.#setup.run;
     const { liveness } = this.link;
-    const shown = this.showsCalls;
+    const { isFirstLook } = this;
     const operation = counted
       ? recorder.operation('tool', subject.name)
       : { kind: 'tool' as const, name: subject.name, tally: unused, judge: () => undefined };
@@ -219,24 +223,24 @@ export class Trial {
       const call = new Call(recorder, this.link, operation, () => {
         watchdog.forget(call);
         this.#inFlight.delete(call);
-        if (shown) recorder.log.show(call);
+        if (isFirstLook) recorder.log.show(call);
         // While replies come the others are queued, and not stuck.
         if (call.outcome !== 'deadlock') for (const other of this.#inFlight.keys()) other.onProgress();
         if (this.#inFlight.size === 0) liveness.stop();
         resolve(call);
       });
       const { hangThresholdMs, gracePeriodMs } = recorder.patience;
-      call.patience = {
-        hangThresholdMs,
-        gracePeriodMs: Math.max(gracePeriodMs, TIMES_SLOWEST * subject.slowestMs - hangThresholdMs),
-      };
+      const allowance = Math.max(hangThresholdMs + gracePeriodMs, TIMES_SLOWEST * subject.slowestMs);
+      // Any other call may be slow through what the experiment has done.
+      const slowAfter = isFirstLook ? hangThresholdMs : allowance;
+      call.patience = { hangThresholdMs: slowAfter, gracePeriodMs: allowance - slowAfter };
       call.warmUp = !counted;
       this.#inFlight.set(call, subject);
       watchdog.watch(call);
       liveness.start();
       const now = performance.now();
       call.send(request, now, now);
-      if (shown) recorder.log.show(call);
+      if (isFirstLook) recorder.log.show(call);
     });
   }
 

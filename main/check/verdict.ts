@@ -1,5 +1,5 @@
 import type { RunResult } from '../../shared/run-result.ts';
-import { countOf, listOf } from '../../shared/wording.ts';
+import { countOf, someOf } from '../../shared/wording.ts';
 
 /** The verdict in one sentence. */
 export function checkVerdict({ findings, check }: Omit<RunResult, 'summary'>): string {
@@ -10,7 +10,7 @@ export function checkVerdict({ findings, check }: Omit<RunResult, 'summary'>): s
     const faults = errors.map(
       ({ kind, tool, trigger }) => `${kind}${tool ? ` in ${tool}` : ''}${trigger ? ` (${trigger})` : ''}`,
     );
-    return `${countOf(errors.length, 'fault')}: ${listOf(faults)}.`;
+    return `${countOf(errors.length, 'fault')}: ${someOf(faults)}.`;
   }
   const { experiments = [], tools = [] } = check ?? {};
   const ran = experiments.filter(({ status }) => status !== 'skipped').length;

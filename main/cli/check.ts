@@ -2,7 +2,7 @@ import type { CheckRequestInput, ToolCall } from '../../shared/check.ts';
 import { parseDuration } from '../../shared/duration.ts';
 import { badUsage } from '../../shared/errors.ts';
 import { CheckProgress } from './check-progress.ts';
-import { exitCodeFor } from './exit-codes.ts';
+import { EXIT, exitCodeFor } from './exit-codes.ts';
 import { printJson } from './output.ts';
 import { type OutputFlags, runAndPrint } from './run-and-print.ts';
 import { type TargetFlags, targetFromFlags } from './target-flags.ts';
@@ -23,11 +23,16 @@ interface CheckFlags extends TargetFlags, OutputFlags {
 
 export async function runCheck(flags: CheckFlags, signal: AbortSignal): Promise<number> {
   const { outputDir, captureStderr, json, only, concurrent } = flags;
+  const fromFile = flags.config === undefined ? {} : await readConfigFile(flags.config, json);
+  if (!fromFile) return EXIT.couldNotRun;
+  const named = await namedTools(flags.toolFlags);
+  const unnamed = fromFile.tools?.filter((tool) => !named.some(({ name }) => name === tool.name)) ?? [];
   const request: CheckRequestInput = {
-    target: await targetFromFlags(flags),
-    tools: await namedTools(flags.toolFlags),
-    write: await toolCall('write', flags.writeTool, flags.writeArgs),
-    read: await toolCall('read', flags.readTool, flags.readArgs),
+    target: await targetFromFlags(flags, fromFile.target),
+    tools: [...named, ...unnamed],
+    write: (await toolCall('write', flags.writeTool, flags.writeArgs)) ?? fromFile.write,
+    read: (await toolCall('read', flags.readTool, flags.readArgs)) ?? fromFile.read,
+    silence: fromFile.silence,
     only,
     concurrent,
     hangThresholdMs: parseDuration(flags.hangThreshold, '--hang-threshold'),
@@ -44,6 +49,14 @@ export async function runCheck(flags: CheckFlags, signal: AbortSignal): Promise<
   });
   if (json) printJson(result);
   return exitCodeFor(result);
+}
+
+async function readConfigFile(file: string, json = false): Promise<Partial<CheckRequestInput> | undefined> {
+  const [{ readAndWarn }, { readCheckConfig }] = await Promise.all([
+    import('./config-file.ts'),
+    import('../workbench/load-config.ts'),
+  ]);
+  return (await readAndWarn(readCheckConfig, file, json))?.request;
 }
 
 async function namedTools(toolFlags: CheckFlags['toolFlags']): Promise<ToolCall[]> {

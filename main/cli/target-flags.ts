@@ -16,14 +16,14 @@ export function namesTarget({ server, url, from }: TargetFlags): boolean {
   return server !== undefined || url !== undefined || from !== undefined;
 }
 
-/** Flags are laid over what `--from` finds. */
-export async function targetFromFlags(flags: TargetFlags): Promise<TargetInput> {
-  if (!namesTarget(flags)) {
+/** Flags are laid over what `--from` finds, or over a config file's server if they name none. */
+export async function targetFromFlags(flags: TargetFlags, configured?: TargetInput): Promise<TargetInput> {
+  if (!namesTarget(flags) && !configured) {
     throw badUsage('No server was given.', 'Name one with --server "COMMAND", --url URL or --from NAME.');
   }
   const base: TargetInput =
     flags.from === undefined
-      ? {}
+      ? (!namesTarget(flags) && configured) || {}
       : await (await import('../workbench/client-configs/index.ts')).targetFromClientConfig(flags.from);
   const windows = process.platform === 'win32';
   return {
@@ -33,7 +33,7 @@ export async function targetFromFlags(flags: TargetFlags): Promise<TargetInput> 
     env: { ...base.env, ...Object.fromEntries(flags.env?.map(parseVariable) ?? []) },
     headers: { ...base.headers, ...Object.fromEntries(flags.header?.map(parseHeader) ?? []) },
     transport: flags.transport ?? (flags.url ? undefined : base.transport),
-    protocol: flags.protocol,
+    protocol: flags.protocol ?? base.protocol,
     startupTimeoutMs:
       flags.startupTimeout === undefined
         ? base.startupTimeoutMs

@@ -62,7 +62,16 @@ function thresholdCase({ metric, expected, actual, met }: RunResult['thresholds'
   return { group: 'thresholds', name: `${metric} ${expected}`, failed: !met, message, detail: [] };
 }
 
-function findingCase({ kind, severity, tool, summary, hint, location, evidence }: Finding): TestCase {
+function findingCase({
+  kind,
+  severity,
+  tool,
+  summary,
+  hint,
+  location,
+  evidence,
+  reproduce,
+}: Finding): TestCase {
   const { source, observations } = evidence;
   const lines = location && source ? numberedLines(source, location.line, source.lines.length) : [];
   return {
@@ -75,6 +84,7 @@ function findingCase({ kind, severity, tool, summary, hint, location, evidence }
       ...lines.map(({ gutter, text }) => `${gutter} ${text}`),
       ...observations,
       `Hint: ${hint}`,
+      reproduce && `Again: ${reproduce}`,
     ],
   };
 }

@@ -15,24 +15,26 @@ export function renderMarkdown(result: RunResult): string {
     ...(error ? [`**Hint:** ${text(error.hint)}`, ...stderrSection(error.stderr)] : []),
     factTable(measuredFacts(result)),
     result.notes.map((note) => `- ${text(note)}`).join('\n'),
-    ...resultTables(result).flatMap(tableSection),
     ...result.findings.flatMap(findingSections),
+    ...resultTables(result).flatMap(tableSection),
     '## Run',
     factTable(runFacts(result)),
   ];
   return `${sections.filter(Boolean).join('\n\n')}\n`;
 }
 
-function findingSections({ kind, severity, summary, hint, location, evidence }: Finding): string[] {
+function findingSections(finding: Finding): string[] {
+  const { severity, summary, hint, location, evidence, reproduce } = finding;
   const { source, observations, stacks = [] } = evidence;
   const lines = location && source ? numberedLines(source, location.line, source.lines.length) : [];
   return [
-    `## ${kind} (${severity})`,
+    `## ${finding.kind} (${[severity, finding.trigger].filter(Boolean).join(', ')})`,
     text(summary),
     location ? `${code(`${location.file}:${location.line}`)} in ${code(location.function)}` : '',
     lines.length > 0 ? block(lines.map((line) => `${line.gutter} ${line.text}`).join('\n')) : '',
     `**Hint:** ${text(hint)}`,
     observations.map((observation) => `- ${text(observation)}`).join('\n'),
+    ...(reproduce ? ['To see it again:', block(reproduce)] : []),
     ...stderrSection(evidence.stderr),
     ...(stacks.length > 0 ? ["### Stacks\n\nInnermost frame first. `*` marks the server's own code."] : []),
     ...stacks.map((stack) => block(describeStack(stack))),

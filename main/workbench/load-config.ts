@@ -6,7 +6,7 @@ import type { Config } from '../load/config/index.ts';
 import { describeScenarios, describeTables, type KeyDoc } from '../load/config/key-docs.ts';
 import { redactRequest } from '../redaction/redact-request.ts';
 
-export { readConfig } from '../load/config/index.ts';
+export { readCheckConfig, readConfig } from '../load/config/index.ts';
 export { configJsonSchema } from '../load/config/json-schema.ts';
 export { describeScenarios, type KeyDoc, type ScenarioDoc } from '../load/config/key-docs.ts';
 export { ConfigError, type Diagnostic, diagnosticLine } from '../load/config/problem.ts';

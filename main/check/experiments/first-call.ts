@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../client/json-rpc.ts';
+import { slowFindings } from '../../load/verdict/call-findings.ts';
 import type { Step } from '../incident.ts';
 import type { Subject } from '../subject.ts';
 import { succeeded, type Trial } from '../trial.ts';
@@ -18,10 +19,13 @@ const ALONE: Step = {
 export const firstCall: Experiment = {
   name: 'first-call',
   title: 'Each tool once',
-  run: (lab) =>
-    lab.chosen.length === 0
-      ? lab.trial(async () => {})
-      : lab.sweep(lab.chosen, meet, { room: { ms: ROOM_MS, calls: lab.gentle ? GENTLE_CALLS : Infinity } }),
+  async run(lab) {
+    // With no tool to call, the handshake and the listing have still left their evidence.
+    if (lab.chosen.length === 0) return lab.trial(async () => {});
+    await lab.sweep(lab.chosen, meet, { room: { ms: ROOM_MS, calls: lab.gentle ? GENTLE_CALLS : Infinity } });
+    for (const finding of slowFindings(lab.run))
+      lab.report(finding, ...lab.chosen.filter(({ name }) => name === finding.tool));
+  },
   reruns: ({ type, subject, args }) => {
     // A lone call cannot tell a failure of the first from one that comes now and then.
     if (type === 'failure') return [];
@@ -41,7 +45,7 @@ async function meet(trial: Trial, subject: Subject): Promise<void> {
     subject.args = args;
     return succeeded(await trial.call(subject));
   };
-  trial.showsCalls = true;
+  trial.isFirstLook = true;
   trial.during(ALONE);
   const [likeliest = {}] = subject.candidates;
   // The likeliest again at the end, since a first call may fail where a second does not.

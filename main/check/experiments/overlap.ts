@@ -1,4 +1,4 @@
-import { listOf } from '../../../shared/wording.ts';
+import { someOf } from '../../../shared/wording.ts';
 import { blockedLoopFindings } from '../../load/verdict/blocked-loop.ts';
 import type { Lab } from '../lab.ts';
 import type { Subject } from '../subject.ts';
@@ -101,7 +101,7 @@ function atOnceTo(trial: Trial, subjects: readonly Subject[]): Promise<unknown> 
   trial.during({
     experiment: NAME,
     trigger: NAME,
-    seen: `It takes ${subjects.length} calls at once${names.length > 1 ? `, to ${listOf(names)}` : ''}. Calls in series pass.`,
+    seen: `It takes ${subjects.length} calls at once${names.length > 1 ? `, to ${someOf(names)}` : ''}. Calls in series pass.`,
     probe: names.length > 1 ? undefined : subjects.length,
   });
   return trial.together(subjects.map((subject) => trial.call(subject)));

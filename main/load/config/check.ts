@@ -12,20 +12,32 @@ import { serverSchema } from './server.ts';
 import { serverProblems } from './server-problems.ts';
 import { thresholdWarnings } from './threshold-warnings.ts';
 
-interface Checked {
+type Settings = z.infer<typeof configSchema>;
+
+export interface Checked<Valid> {
   problems: Problem[];
   /** Only if every problem is a warning. */
-  valid?: {
-    scenario: Scenario;
-    /** With defaults filled in and durations in milliseconds. */
-    settings: z.infer<typeof configSchema>;
-    /** As written, but without the scenario's type and the keys that are ignored. */
-    written: JsonObject;
-  };
+  valid?: Valid;
+}
+
+interface Parsed<Tables> {
+  /** With defaults filled in and durations in milliseconds. */
+  settings: Tables;
+  /** As written, but without the scenario's type and the keys that are ignored. */
+  written: JsonObject;
+}
+
+type ForRun = Checked<Parsed<Settings> & { scenario: Scenario }>;
+
+const tablesForCheck = configSchema.partial({ server: true, scenario: true });
+
+/** `check` needs no scenario, and its server may come from flags. */
+export function checkConfigForCheck(tables: JsonObject): Checked<Parsed<z.infer<typeof tablesForCheck>>> {
+  return checkAgainst(tablesForCheck, SCENARIOS[0] as Scenario, tables);
 }
 
 /** Finds every problem in a config's tables. */
-export function checkConfig(tables: JsonObject): Checked {
+export function checkConfig(tables: JsonObject): ForRun {
   if (!isObject(tables.scenario)) return checkAs(SCENARIOS[0] as Scenario, tables);
   const { type, ...keys } = tables.scenario;
   const untyped = { ...tables, scenario: keys };
@@ -43,9 +55,19 @@ export function checkConfig(tables: JsonObject): Checked {
   return { problems: [{ path: ['scenario', 'type'], message }, ...sure] };
 }
 
+function checkAs(scenario: Scenario, tables: JsonObject): ForRun {
+  const schema = configSchema.extend({ scenario: scenario.schema }) as z.ZodType<Settings>;
+  const { problems, valid } = checkAgainst(schema, scenario, tables);
+  if (!valid) return { problems };
+  return { problems: [...problems, ...thresholdWarnings(valid.settings)], valid: { ...valid, scenario } };
+}
+
 /** One faulty value keeps zod from judging the rules between keys, so a second pass goes without the faulty keys. */
-function checkAs(scenario: Scenario, tables: JsonObject): Checked {
-  const schema = configSchema.extend({ scenario: scenario.schema });
+function checkAgainst<Tables>(
+  schema: z.ZodType<Tables>,
+  scenario: Scenario,
+  tables: JsonObject,
+): Checked<Parsed<Tables>> {
   const known = new KnownKeys(scenario);
   const parse = (input: JsonObject): { data?: unknown; problems: Problem[] } => {
     const { data, error } = schema.safeParse(input, { error: plainWords, reportInput: true });
@@ -61,9 +83,7 @@ function checkAs(scenario: Scenario, tables: JsonObject): Checked {
   const ofRules = [...second.problems, ...(server ? serverProblems(server) : [])];
   const problems = [...ofValues, ...ofRules.filter((rule) => !explained(rule))];
   if (problems.some(({ warning }) => !warning)) return { problems };
-
-  const settings = second.data as z.infer<typeof configSchema>;
-  return { problems: [...problems, ...thresholdWarnings(settings)], valid: { scenario, settings, written } };
+  return { problems, valid: { settings: second.data as Tables, written } };
 }
 
 /** A key's own limit comes after that of its type. */

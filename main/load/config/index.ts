@@ -1,8 +1,10 @@
+import type { CheckRequestInput } from '../../../shared/check.ts';
 import type { LoadRequest } from '../../../shared/jobs.ts';
 import { targetSchema } from '../../../shared/target.ts';
 import type { ThresholdsInput } from '../../../shared/thresholds.ts';
+import type { JsonObject } from '../../client/json-rpc.ts';
 import { packagePath } from '../../package-path.ts';
-import { checkConfig } from './check.ts';
+import { type Checked, checkConfig, checkConfigForCheck } from './check.ts';
 import { ConfigError, type Diagnostic, keyName, type Problem } from './problem.ts';
 import type { OutputSettings } from './schema.ts';
 import { toTarget } from './server.ts';
@@ -18,12 +20,7 @@ export interface Config {
 
 /** Reads a config file and checks all of it. It starts and sends nothing. */
 export async function readConfig(file: string): Promise<Config> {
-  const toml = await readToml(file);
-  const { problems, valid } = checkConfig(toml.tables);
-  const unreadable = new Set(toml.problems.map(({ path }) => keyName(path)));
-  const others = problems.filter(({ path }) => !unreadable.has(keyName(path)));
-  const diagnostics = await locate([...toml.problems, ...others], file, toml.text);
-  if (!valid || toml.problems.length > 0) throw new ConfigError(diagnostics, HINT);
+  const { valid, diagnostics } = await readChecked(file, checkConfig);
   const { scenario, settings, written } = valid;
   return {
     request: {
@@ -31,10 +28,33 @@ export async function readConfig(file: string): Promise<Config> {
       scenario: { type: scenario.type, ...(written.scenario as object) },
       thresholds: written.thresholds as ThresholdsInput | undefined,
       strict: settings.validation.strict,
+      silence: settings.silence,
     },
     output: settings.output,
     warnings: diagnostics,
   };
+}
+
+/** The part of a config file that is for `check`. */
+export async function readCheckConfig(
+  file: string,
+): Promise<{ request: Partial<CheckRequestInput>; warnings: Diagnostic[] }> {
+  const { valid, diagnostics } = await readChecked(file, checkConfigForCheck);
+  const { server, check, silence } = valid.settings;
+  return { request: { target: server && toTarget(server), ...check, silence }, warnings: diagnostics };
+}
+
+async function readChecked<Valid>(
+  file: string,
+  check: (tables: JsonObject) => Checked<Valid>,
+): Promise<{ valid: Valid; diagnostics: Diagnostic[] }> {
+  const toml = await readToml(file);
+  const { problems, valid } = check(toml.tables);
+  const unreadable = new Set(toml.problems.map(({ path }) => keyName(path)));
+  const others = problems.filter(({ path }) => !unreadable.has(keyName(path)));
+  const diagnostics = await locate([...toml.problems, ...others], file, toml.text);
+  if (!valid || toml.problems.length > 0) throw new ConfigError(diagnostics, HINT);
+  return { valid, diagnostics };
 }
 
 /** In the order of the file. The parser that knows lines is loaded only when there is one. */

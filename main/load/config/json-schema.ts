@@ -20,12 +20,20 @@ export function asWritten(schema: z.ZodType): JsonSchema {
 
 /** What `config-schema` prints. */
 export function configJsonSchema(): JsonSchema {
-  const { $schema, ...file } = asWritten(configSchema);
+  const { $schema, required, ...file } = asWritten(configSchema);
   const scenario = {
     description: configSchema.shape.scenario.description,
     oneOf: SCENARIOS.map(scenarioJsonSchema),
   };
-  return { $schema, title: 'mcp-workbench config', ...file, properties: { ...file.properties, scenario } };
+  // A file for `check` alone needs no server and no scenario.
+  const anyOf = [{ required }, { required: ['check'] }, { required: ['silence'] }];
+  return {
+    $schema,
+    title: 'mcp-workbench config',
+    ...file,
+    anyOf,
+    properties: { ...file.properties, scenario },
+  };
 }
 
 function scenarioJsonSchema({ type, summary, schema }: Scenario): JsonSchema {

@@ -1,7 +1,8 @@
 import { nearNames } from '../../../shared/near-names.ts';
+import { listOf } from '../../../shared/wording.ts';
 import type { Scenario } from '../scenarios/scenario.ts';
 import { describeScenarios, describeTables, type KeyDoc, type ScenarioDoc } from './key-docs.ts';
-import { type KeyPath, listOf, type Problem } from './problem.ts';
+import type { KeyPath, Problem } from './problem.ts';
 import { UNSUPPORTED_TABLES } from './schema.ts';
 
 /** A short name is near too many others for a guess in another table to help. */

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { nearNames } from '../../../shared/near-names.ts';
-import { listOf } from './problem.ts';
+import { listOf } from '../../../shared/wording.ts';
 
 const KINDS: Record<string, string> = {
   string: 'text in quotes',

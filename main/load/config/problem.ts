@@ -45,7 +45,3 @@ export function keyName(path: KeyPath): string {
     typeof key === 'number' ? `[${key}]` : `.${/^[\w-]+$/.test(key) ? key : JSON.stringify(key)}`;
   return path.map(part).join('').slice(1);
 }
-
-export function listOf(words: readonly string[], joint: 'and' | 'or'): string {
-  return words.length > 1 ? `${words.slice(0, -1).join(', ')} ${joint} ${words.at(-1)}` : words.join('');
-}

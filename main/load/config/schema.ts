@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { checkedToolsSchema } from '../../../shared/check.ts';
 import { REPORT_FORMATS } from '../../../shared/runs.ts';
+import { silenceSchema } from '../../../shared/silence.ts';
 import { thresholdsSchema } from '../../../shared/thresholds.ts';
 import { historySchema } from '../history/settings.ts';
 import { serverSchema } from './server.ts';
@@ -31,6 +33,8 @@ export const configSchema = z.strictObject({
   thresholds: thresholdsSchema.prefault({}).describe('Limits that fail the run.'),
   validation: validationSchema.prefault({}).describe("Checks against the tools' schemas."),
   output: outputSchema.prefault({}).describe('Reports and history.'),
+  check: checkedToolsSchema.prefault({}).describe('The tools that check calls. run ignores it.'),
+  silence: z.array(silenceSchema).default([]).describe('Findings to leave out of the result.'),
 });
 
 export type OutputSettings = z.infer<typeof outputSchema>;

@@ -1,7 +1,7 @@
 import type { Finding, SourceExcerpt } from '../../../shared/findings.ts';
 import type { Location, Stack } from '../../../shared/stacks.ts';
 import { type Markup, markup } from '../markup.ts';
-import { numberedLines, stackTitle } from '../result-facts.ts';
+import { findingTitle, numberedLines, stackTitle } from '../result-facts.ts';
 import { bullets, hint, prose, stderrBlock } from './text.ts';
 
 const TONES = { error: 'bad', warning: 'warn', info: 'neutral' } as const;
@@ -16,11 +16,12 @@ function findingArticle(finding: Finding): Markup {
   const { stacks = [] } = evidence;
   return markup`
 <article class="finding">
-<h3><span class="badge" data-tone="${TONES[severity]}">${severity}</span> <code>${kind}</code></h3>
+<h3><span class="badge" data-tone="${TONES[severity]}">${severity}</span> <code>${findingTitle(finding)}</code></h3>
 <p>${prose(finding.summary)}</p>
 ${location && sourceFigure(location, evidence.source)}
 ${bullets(evidence.observations)}
 ${hint(finding.hint)}
+${finding.reproduce && markup`<p>To see it again: <code>${finding.reproduce}</code></p>`}
 ${stderrBlock(evidence.stderr, kind === 'crashed')}
 ${stacks.length > 0 && markup`<details><summary>Stacks, innermost frame first</summary>${stacks.map(stackBlock)}</details>`}
 </article>`;

@@ -36,6 +36,7 @@ export async function connect() {
     '@modelcontextprotocol/sdk/server/streamableHttp.js'
   );
   const sessions = new Map();
+  let requests = 0;
   const open = async () => {
     const transport = await serve(
       new StreamableHTTPServerTransport({
@@ -47,7 +48,8 @@ export async function connect() {
     return transport;
   };
   createServer(async (request, response) => {
-    if (request.url === '/sessions') return response.end(String(sessions.size));
+    if (request.url === '/counts') return response.end(JSON.stringify({ sessions: sessions.size, requests }));
+    requests += 1;
     const id = request.headers['mcp-session-id'];
     const transport = id ? sessions.get(id) : await open();
     if (transport) await transport.handleRequest(request, response);

@@ -109,4 +109,11 @@ register('roots', {}, async (_, extra) => {
 });
 register('status', {}, () => workspace.use(() => done));
 
+let warm = sound;
+register('cold', {}, async () => {
+  if (warm) return done;
+  warm = true;
+  throw new Error('Not loaded yet.');
+});
+
 await connect();
