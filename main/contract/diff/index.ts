@@ -1,34 +1,29 @@
-import { type Contract, type ContractFinding, namedTools, type RuleInfo } from '../../../shared/contract.ts';
+import { CONTRACT_SEVERITIES, type Contract, type ContractFinding } from '../../../shared/contract.ts';
+import { diffInstructions, diffListings } from './listings.ts';
+import { diffTools } from './tools.ts';
 
-export const DIFF_RULES: readonly RuleInfo[] = [
-  { id: 'tool-removed', severity: 'breaking', purpose: 'A tool is gone.' },
-  { id: 'tool-added', severity: 'changed', purpose: 'A tool is new.' },
-];
+export { DIFF_RULES } from './rules.ts';
 
-/** Every change from one contract to the next, in a stable order. */
+/** The same in every locale. */
+const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+
+function compareFindings(a: ContractFinding, b: ContractFinding): number {
+  return (
+    CONTRACT_SEVERITIES.indexOf(a.severity) - CONTRACT_SEVERITIES.indexOf(b.severity) ||
+    compareText(a.tool, b.tool) ||
+    compareText(a.path, b.path) ||
+    compareText(a.kind, b.kind) ||
+    compareText(a.detail, b.detail)
+  );
+}
+
+/** Every change from one contract to the next: the gravest first, then by tool and path. */
 export function diffContracts(before: Contract, after: Contract): ContractFinding[] {
-  const only = (here: Contract, there: Contract): string[] => {
-    const known = new Set(namedTools(there).map(({ name }) => name));
-    return namedTools(here).flatMap(({ name }) => (known.has(name) ? [] : [name]));
-  };
-  return [
-    ...only(before, after).map(
-      (tool): ContractFinding => ({
-        severity: 'breaking',
-        kind: 'tool-removed',
-        tool,
-        detail: 'The tool was removed.',
-        path: '',
-      }),
-    ),
-    ...only(after, before).map(
-      (tool): ContractFinding => ({
-        severity: 'changed',
-        kind: 'tool-added',
-        tool,
-        detail: 'The tool is new.',
-        path: '',
-      }),
-    ),
-  ];
+  const others = before.inputsOnly || after.inputsOnly ? [] : [diffListings, diffInstructions];
+  return [diffTools, ...others]
+    .flatMap((diff) => diff(before, after))
+    .sort(compareFindings)
+    .filter(
+      (finding, index, sorted) => !index || compareFindings(finding, sorted[index - 1] as ContractFinding),
+    );
 }

@@ -1,0 +1,94 @@
+import { describe } from './describe.ts';
+import type { Branch } from './logic/branch.ts';
+import type { Solver } from './logic/solver.ts';
+import * as t from './logic/term.ts';
+import { Kind, NOTHING, type Term } from './logic/term.ts';
+import { pathTo, pathToAnyName } from './place.ts';
+import type { Pair, Walk } from './walk.ts';
+
+const declares = ({ fields }: Branch, name: string): boolean => (fields.get(name) ?? NOTHING) !== NOTHING;
+
+/** The schemas that apply to a property through `patternProperties`, `additionalProperties` and the like. */
+function inherited({ groups }: Branch, name: string, solver: Solver): Term[] {
+  return groups.filter(({ names }) => solver.accepts(names, name)).map(({ value }) => value);
+}
+
+/** Whether a schema gives a property a meaning: by name, or as a key of a map whose values have a schema. */
+export function knows(branch: Branch, name: string, solver: Solver): boolean {
+  if (declares(branch, name) || branch.required.has(name)) return true;
+  const values = inherited(branch, name, solver);
+  return !branch.fields.has(name) && values.length > 0 && !values.includes(NOTHING);
+}
+
+/** An open object takes any name, but nobody was sending one that only the other schema has heard of. */
+export function unsentNames(branch: Branch, ours: Branch[], theirs: Branch[], solver: Solver): Term[] {
+  return [
+    ...new Set(theirs.flatMap((other) => [...other.fields.keys()].filter((name) => declares(other, name)))),
+  ]
+    .filter(
+      (name) =>
+        !knows(branch, name, solver) && !(theirs.length > 1 && ours.some((one) => declares(one, name))),
+    )
+    .map((name) => t.not(t.required(name)));
+}
+
+function compareProperty(name: string, { ours, theirs, siblings, rivals, place }: Pair, walk: Walk): void {
+  const { solver } = walk;
+  const path = pathTo(place.path, name);
+  const valueIn = (branch: Branch): Term =>
+    t.all([branch.fields.get(name) ?? t.ANYTHING, ...inherited(branch, name, solver)]);
+  const lift = (inner: Term): Term => t.all([t.required(name), t.field(name, inner)]);
+  const isNew = !knows(ours, name, solver) && knows(theirs, name, solver);
+  const isNowRequired =
+    theirs.required.has(name) &&
+    !ours.required.has(name) &&
+    walk.ask(place, t.not(t.required(name)), { aspect: isNew ? 'gained-required' : 'required', path });
+  if (isNew) {
+    if (!isNowRequired && !siblings.some((one) => declares(one, name)))
+      walk.report(place, { aspect: 'gained', path });
+  } else if (declares(ours, name) && ![theirs, ...rivals].some((one) => knows(one, name, solver))) {
+    const refusal = walk.find(place, lift(t.not(valueIn(theirs))));
+    walk.report(place, { aspect: 'dropped', path }, refusal);
+  } else walk.descend(valueIn(ours), valueIn(theirs), { path, parent: place, lift });
+}
+
+export function compareProperties(pair: Pair, walk: Walk): void {
+  const { ours, theirs, place } = pair;
+  const named = new Set([ours, theirs].flatMap(({ fields, required }) => [...fields.keys(), ...required]));
+  for (const name of named) compareProperty(name, pair, walk);
+
+  const kept = new Set(ours.groups.map(({ key }) => key));
+  for (const group of theirs.groups.filter(({ key }) => !kept.has(key))) {
+    const unnamed = t.all([t.type(Kind.string), group.names, t.not(t.among([...named]))]);
+    if (group.value === NOTHING) {
+      const aspect = group.aboutNames ? 'other' : 'closed';
+      walk.ask(place, t.not(t.fields(unnamed, NOTHING)), { aspect, strict: describe(group) });
+      continue;
+    }
+    const free = { names: t.not(t.any(ours.groups.map(({ names }) => names))), value: t.ANYTHING };
+    for (const source of [...ours.groups, free]) {
+      const names = t.all([unnamed, source.names]);
+      const lift = (inner: Term): Term => t.not(t.fields(names, t.not(inner)));
+      if (walk.solver.find(names))
+        walk.descend(source.value, group.value, { path: pathToAnyName(place.path), parent: place, lift });
+    }
+  }
+}
+
+export function compareItems({ ours, theirs, place }: Pair, walk: Walk): void {
+  const both = [...ours.parts, ...theirs.parts];
+  const tail = t.tupleLength(both);
+  for (let index = 0; index <= tail; index++) {
+    const [path, holds] = index < tail ? [`${place.path}[${index}]`, t.item] : [`${place.path}[]`, t.items];
+    const lift = (inner: Term): Term => t.not(holds(index, t.not(inner)));
+    const [from, to] = [t.itemAt(ours.parts, index), t.itemAt(theirs.parts, index)];
+    if (to === NOTHING) {
+      const limit = t.bound(Kind.array, 'max', index);
+      walk.ask(place, t.not(limit), { aspect: 'bound', strict: describe(limit) });
+      return;
+    }
+    // A position past `maxItems` has no schema to speak of.
+    if (from.key !== to.key && walk.solver.find(t.all([ours.term, t.type(Kind.array), lift(t.ANYTHING)])))
+      walk.descend(from, to, { path, parent: place, lift });
+  }
+}

@@ -1,0 +1,48 @@
+import { FORMATS } from './formats.ts';
+import { findWord } from './language.ts';
+import {
+  type Answer,
+  excludedValues,
+  firstFit,
+  isFound,
+  noExample,
+  type Problem,
+  rangeOf,
+  tooLarge,
+} from './problem.ts';
+import { only } from './term.ts';
+
+const MAX_LENGTH = 2 ** 21;
+
+function* plainStrings(low: number, high: number, count: number): Generator<string> {
+  const length = Math.min(Math.max(low, 1), high);
+  for (const letter of ['a', 'A', '1', '-', ' ']) yield letter.repeat(length);
+  yield 'a'.repeat(low);
+  for (let index = 0; index < count; index++) yield index.toString(36).padStart(length, 'a');
+}
+
+export function solveString(problem: Problem): Answer {
+  const { must, mustNot } = problem;
+  const formats = only('format', must).flatMap(({ name }) => FORMATS.get(name) ?? []);
+  const [shortest, longest] = rangeOf(problem, true);
+  const low = Math.max(shortest, ...formats.map((format) => format.shortest));
+  const high = Math.min(longest, ...formats.map((format) => format.longest ?? Infinity));
+  const isImplied = only('format', mustNot).some(({ name }) => formats.some(({ within }) => within === name));
+  if (low > high || isImplied) return undefined;
+  if (low > MAX_LENGTH) return tooLarge();
+
+  const excluded = excludedValues(problem).filter((value) => typeof value === 'string');
+  const examples = formats.flatMap((format) => format.examples);
+  const plain = firstFit([...examples, ...plainStrings(low, high, excluded.length)], problem);
+  if (isFound(plain)) return plain;
+
+  const matching = only('pattern', must).map(({ source }) => source);
+  const notMatching = only('pattern', mustNot).map(({ source }) => source);
+  const query = { matching, notMatching, excluded, low, high };
+  const word = findWord(query);
+  if (word === undefined) return undefined;
+  const shaped = formats.flatMap(({ shape }) =>
+    shape ? (findWord({ ...query, matching: [...matching, shape] }) ?? []) : [],
+  );
+  return firstFit([...shaped, word, `${word} `, word + word], problem) ?? plain ?? noExample();
+}

@@ -1,0 +1,166 @@
+import { isObject } from '../../../client/json-rpc.ts';
+import { accepts } from './accepts.ts';
+import type { Matcher } from './matches.ts';
+import { type Answer, firstAnswer, firstFit, isFound, type Problem } from './problem.ts';
+import { solveArray } from './solve-array.ts';
+import { solveNumber } from './solve-number.ts';
+import { solveObject } from './solve-object.ts';
+import { solveString } from './solve-string.ts';
+import * as t from './term.ts';
+import { Kind, type Term } from './term.ts';
+import { attempt, Undecided } from './undecided.ts';
+
+/** Work is counted in terms looked at, not in time, so that the answer is the same on every machine. */
+const STEPS_A_QUESTION = 300_000;
+const STEPS_IN_ALL = 3_000_000;
+
+const SOLVERS: [kind: number, solve: (problem: Problem) => Answer][] = [
+  [Kind.string, solveString],
+  [Kind.integer, solveNumber],
+  [Kind.fraction, solveNumber],
+  [Kind.boolean, (problem) => firstFit([true, false], problem)],
+  [Kind.object, solveObject],
+  [Kind.array, solveArray],
+  [Kind.null, (problem) => firstFit([null], problem)],
+];
+
+class OutOfSteps extends Error {}
+
+/** An array or an object as constraints, so that a search can differ from it in one place. */
+function exactly(value: object): Term {
+  const kind = t.kindOf(value);
+  const members = Object.entries(value).map(([name, member], index) =>
+    isObject(value)
+      ? t.all([t.required(name), t.field(name, t.among([member]))])
+      : t.item(index, t.among([member])),
+  );
+  return t.all([
+    t.type(kind),
+    t.bound(kind, 'min', members.length),
+    t.bound(kind, 'max', members.length),
+    ...members,
+  ]);
+}
+
+interface Choice {
+  term: Term;
+  options: Term[];
+}
+
+/** Splits terms into plain constraints and choices, unless two of them contradict each other outright. */
+function gather(terms: Term[]): { plain: Term[]; choices: Choice[]; seen: Set<string> } | undefined {
+  const plain: Term[] = [];
+  const choices: Choice[] = [];
+  const seen = new Set<string>();
+  const queue = [...terms];
+  for (const term of queue) {
+    if (seen.has(term.key)) continue;
+    if (seen.has(t.negatedKey(term))) return undefined;
+    seen.add(term.key);
+    const [inner, sign] = term.op === 'not' ? [term.part, t.not] : [term, (same: Term) => same];
+    if (inner.op === 'ref') queue.push(sign(inner.target()));
+    else if (inner.op !== 'all' && inner.op !== 'any') plain.push(term);
+    else if ((inner.op === 'all') === (inner === term)) queue.push(...inner.parts.map(sign));
+    else choices.push({ term, options: inner.parts.map(sign) });
+    if (inner.op === 'enum' && inner !== term) {
+      for (const value of inner.values.values())
+        if (value && typeof value === 'object') queue.push(t.not(exactly(value)));
+    }
+  }
+  return { plain, choices, seen };
+}
+
+/** Finds a value that satisfies a term, or proves that there is none. "A within B" is "none for A and not B". */
+export class Solver {
+  readonly matcher: Matcher;
+  readonly #answers = new Map<string, Answer>();
+  /** The recursive questions answered so far, in order, and those that an answer took to have no value. */
+  readonly #trail: string[] = [];
+  readonly #assumed = new Set<string>();
+  #steps = 0;
+  #lastStep = 0;
+
+  constructor(matcher: Matcher) {
+    this.matcher = matcher;
+  }
+
+  readonly accepts = (term: Term, value: unknown): boolean => accepts(term, value, this.matcher);
+
+  find(term: Term): Answer {
+    this.#lastStep = Math.min(this.#steps + STEPS_A_QUESTION, STEPS_IN_ALL);
+    try {
+      return this.#solve(term);
+    } catch (error) {
+      if (!(error instanceof OutOfSteps)) throw error;
+      this.#answers.clear();
+      return new Undecided('it has too many combinations to try');
+    }
+  }
+
+  readonly #solve = (term: Term): Answer => {
+    const { key } = term;
+    this.#spend(1);
+    if (this.#answers.has(key)) {
+      if (term.recursive) this.#assumed.add(key);
+      return this.#answers.get(key);
+    }
+    // Values are finite, so the smallest one has no member that answers the same question.
+    this.#answers.set(key, undefined);
+    const mark = this.#trail.length;
+    const answer = attempt(() => this.#search([term]));
+    if (this.#assumed.delete(key) && answer) {
+      for (const later of this.#trail.splice(mark)) this.#answers.delete(later);
+    }
+    this.#answers.set(key, answer);
+    if (term.recursive && !isFound(answer)) this.#trail.push(key);
+    return answer;
+  };
+
+  #spend(steps: number): void {
+    this.#steps += steps;
+    if (this.#steps > this.#lastStep) throw new OutOfSteps();
+  }
+
+  /** Solves the plain constraints, and opens only a choice that their value fails. */
+  #search(terms: Term[]): Answer {
+    const gathered = gather(terms);
+    this.#spend(gathered?.seen.size ?? terms.length);
+    if (!gathered) return undefined;
+    const { plain, choices, seen } = gathered;
+    const [listed] = t.only('enum', plain);
+    if (listed) return firstFit(listed.values.values(), { fits: (value) => this.#fits(terms, value) });
+
+    const open = choices
+      .filter(({ options }) => !options.some(({ key }) => seen.has(key)))
+      .map(({ term, options }) => ({ term, options: options.filter((one) => !seen.has(t.negatedKey(one))) }))
+      .sort((a, b) => a.options.length - b.options.length);
+    let choice = open[0];
+    if (!choice || choice.options.length > 1) {
+      const answer = this.#solvePlain(plain);
+      if (isFound(answer))
+        choice = open.find(({ term }) => attempt(() => this.#fits([term], answer.value)) !== true);
+      if (!answer || !choice) return answer;
+    }
+    const others = open.filter((other) => other !== choice).map(({ term }) => term);
+    return firstAnswer(choice.options, (option) => this.#search([...plain, option, ...others]));
+  }
+
+  #fits(terms: Term[], value: unknown): boolean {
+    this.#spend(1);
+    return terms.every((term) => this.accepts(term, value));
+  }
+
+  #solvePlain(plain: Term[]): Answer {
+    const kinds = plain.reduce((sum, term) => sum & t.kindsOf(term), t.EVERY_KIND);
+    const mustNot = t.only('not', plain).map(({ part }) => part);
+    const known = plain.filter((term) => (term.op === 'not' ? term.part : term).op !== 'unknown');
+    const fits = (value: unknown): boolean => this.#fits(known, value);
+    const answer = firstAnswer(SOLVERS, ([kind, solve]) => {
+      if (!(kind & kinds)) return undefined;
+      const must = plain.filter((term) => t.scopeOf(term) & kind);
+      return solve({ kind, must, mustNot, fits, accepts: this.accepts, solve: this.#solve });
+    });
+    const [doubt] = t.only('unknown', [...plain, ...mustNot]);
+    return answer && doubt ? new Undecided(doubt.reason) : answer;
+  }
+}

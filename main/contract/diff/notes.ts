@@ -1,0 +1,102 @@
+import { isObject, type JsonObject } from '../../client/json-rpc.ts';
+import { quote } from './describe.ts';
+import { entriesOf, listOf } from './logic/parse.ts';
+import { resolveReference } from './logic/references.ts';
+import { valueKey } from './logic/term.ts';
+import { pathTo, pathToAnyName } from './place.ts';
+import { type Change, change } from './rules.ts';
+import { descriptionChanges, newSuspicions, textOf } from './texts.ts';
+
+/** Enough for a definition that several arguments share, and an end to one that refers to itself. */
+const MAX_VISITS = 25;
+
+/** What a schema tells a model about one place, without constraining it. A union can say several things. */
+interface Note {
+  descriptions: Set<string>;
+  defaults: Set<string>;
+}
+
+interface Visit {
+  schema: unknown;
+  path: string;
+  parent?: Visit;
+}
+
+function childrenOf(schema: JsonObject, path: string, root: unknown): [schema: unknown, path: string][] {
+  const { $ref, items, prefixItems, additionalProperties, patternProperties } = schema;
+  const inPlace = [
+    typeof $ref === 'string' && resolveReference(root, $ref),
+    schema.allOf,
+    schema.anyOf,
+    schema.oneOf,
+    schema.then,
+    schema.else,
+  ];
+  const mapValues = [additionalProperties, ...entriesOf(patternProperties).map(([, value]) => value)];
+  return [
+    ...inPlace.flat().map((child) => [child, path]),
+    ...entriesOf(schema.properties).map(([name, child]) => [child, pathTo(path, name)]),
+    ...listOf(prefixItems ?? items).map((child, index) => [child, `${path}[${index}]`]),
+    ...mapValues.map((child) => [child, pathToAnyName(path)]),
+    [items, `${path}[]`],
+  ] as [unknown, string][];
+}
+
+function isWithinItself(visit: Visit): boolean {
+  for (let above = visit.parent; above; above = above.parent) if (above.schema === visit.schema) return true;
+  return false;
+}
+
+function notesIn(root: unknown): Map<string, Note> {
+  const notes = new Map<string, Note>();
+  const visits = new Map<unknown, number>();
+  const queue: Visit[] = [{ schema: root, path: '' }];
+  for (const visit of queue) {
+    const { schema, path } = visit;
+    const count = visits.get(schema) ?? 0;
+    if (!isObject(schema) || count >= MAX_VISITS || (count && isWithinItself(visit))) continue;
+    visits.set(schema, count + 1);
+    const note = notes.get(path) ?? { descriptions: new Set(), defaults: new Set() };
+    notes.set(path, note);
+    if (textOf(schema.description)) note.descriptions.add(textOf(schema.description));
+    if (schema.default !== undefined) note.defaults.add(valueKey(schema.default));
+    for (const [child, at] of childrenOf(schema, path, root))
+      if (isObject(child)) queue.push({ schema: child, path: at, parent: visit });
+  }
+  return notes;
+}
+
+const textIn = (note: Note | undefined): string => [...(note?.descriptions ?? [])].sort().join('\n');
+
+function defaultChanges(before: Note, after: Note, path: string): Change[] {
+  const lost = [...before.defaults].find((value) => !after.defaults.has(value));
+  const gained = [...after.defaults].find((value) => !before.defaults.has(value));
+  // Generators differ on whether "no default" is written as null.
+  if (!lost || (lost === 'null' && !gained)) return [];
+  const [was, is] = [lost, gained].map((text) => text && quote(JSON.parse(text)));
+  const detail = is ? `changed from ${was} to ${is}` : `is gone (it was ${was})`;
+  return [change('arg-default-changed', `The default of argument ${quote(path)} ${detail}.`, path)];
+}
+
+/** Changes to the descriptions and defaults in an input schema. */
+export function argumentNoteChanges(before: unknown, after: unknown): Change[] {
+  const earlier = notesIn(before);
+  return [...notesIn(after)].flatMap(([path, note]) => {
+    const old = earlier.get(path);
+    const subject = `The description of ${path ? `argument ${quote(path)}` : 'the arguments'}`;
+    if (!old) return newSuspicions('', textIn(note), subject, path);
+    return [
+      ...descriptionChanges(textIn(old), textIn(note), subject, path),
+      ...defaultChanges(old, note, path),
+    ];
+  });
+}
+
+/** A model reads the descriptions in an output schema too. */
+export function resultSuspicions(before: unknown, after: unknown): Change[] {
+  const earlier = notesIn(before);
+  return [...notesIn(after)].flatMap(([path, note]) => {
+    const subject = `The description of ${path ? `result field ${quote(path)}` : 'the result'}`;
+    return newSuspicions(textIn(earlier.get(path)), textIn(note), subject, path);
+  });
+}
