@@ -9,7 +9,7 @@ import {
 import { countOf, formatMs, formatRate } from '../../shared/wording.ts';
 import { type Screen, TerminalStyle } from './terminal-style.ts';
 
-const LABEL_WIDTH = 15;
+const LABEL_WIDTH = 16;
 const ENTRIES_PER_WRITE = 1_000;
 /** Past this, the simulator's own lateness shows in the client's figures. */
 const NOTABLE_LAG_MS = 50;

@@ -1,29 +1,31 @@
 import type { SimulatorRequest } from '../../shared/simulator.ts';
 
 /**
- * Session ids, given out only when they are to expire. A server loses all of its sessions at once, as in a restart,
- * so an id need only name the server's generation, and none is stored.
+ * No request needs a session, but the Python SDK opens its stream only if it has one. A server loses all of its
+ * sessions at once, as in a restart, so an id need only name the server's generation, and none is stored.
  */
 export class Sessions {
-  readonly #generations: Uint32Array | undefined;
+  readonly #generations: Uint32Array;
+  readonly #expiring: boolean;
 
   constructor({ servers, expireRate }: SimulatorRequest) {
-    this.#generations = expireRate > 0 ? new Uint32Array(servers) : undefined;
+    this.#generations = new Uint32Array(servers);
+    this.#expiring = expireRate > 0;
   }
 
-  open(id: number): string | undefined {
-    return this.#generations && `${this.#prefix(id)}${crypto.randomUUID()}`;
+  open(id: number): string {
+    return `${this.#prefix(id)}${crypto.randomUUID()}`;
   }
 
   isExpired(id: number, session: string | undefined): boolean {
-    return this.#generations !== undefined && session !== undefined && !session.startsWith(this.#prefix(id));
+    return this.#expiring && session !== undefined && !session.startsWith(this.#prefix(id));
   }
 
   expire(id: number): void {
-    if (this.#generations) this.#generations[id] = (this.#generations[id] ?? 0) + 1;
+    this.#generations[id] = (this.#generations[id] ?? 0) + 1;
   }
 
   #prefix(id: number): string {
-    return `${id}.${this.#generations?.[id]}.`;
+    return `${id}.${this.#generations[id]}.`;
   }
 }

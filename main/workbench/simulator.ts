@@ -30,7 +30,7 @@ export async function simulate(
 
 /** Checks the settings, fills in the defaults and reads the contract. */
 export async function simulatorRequest(settings: SimulatorSettings): Promise<SimulatorRequest> {
-  const { contract: file, servers, ...rest } = validateSettings(settings);
+  const { contract: file, servers, ...rest } = validate(simulatorSettingsSchema, settings);
   const request = { ...rest, servers: servers ?? (file || rest.stdio ? 1 : SIMULATOR_DEFAULTS.servers) };
   checkLimits(request);
   checkFaults(request);
@@ -58,14 +58,6 @@ export async function inspectServer(fleet: string, id: number): Promise<ServerSt
     message: `Server ${id} cannot be shown.`,
     hint: error.message,
   });
-}
-
-function validateSettings(settings: SimulatorSettings): ReturnType<typeof simulatorSettingsSchema.parse> {
-  try {
-    return validate(simulatorSettingsSchema, settings);
-  } catch (error) {
-    throw badUsage(messageOf(error), '"mcp-workbench simulate --help" lists each setting and its form.');
-  }
 }
 
 function checkLimits(request: SimulatorRequest): void {

@@ -10,30 +10,27 @@ const MAX_UNSENT_BYTES = 64 * 1024;
 
 export type Handler = (request: HttpRequest, connection: Connection) => void;
 
-/** One HTTP/1.1 connection. It answers requests in the order that they came, and may end as an event stream. */
+/** One HTTP/1.1 connection. It answers requests in the order that they came, with a response or an event stream. */
 export class Connection implements RequestListener, Stream {
   readonly out: Socket;
   onClose: (() => void) | undefined;
   readonly #handle: Handler;
-  #state: 'open' | 'hung' | 'streaming' | 'closing' = 'open';
+  #state: 'idle' | 'answering' | 'hung' | 'streaming' | 'closing' = 'idle';
   #reader: RequestReader | undefined = new RequestReader(this);
-  #current: HttpRequest | undefined;
   /** A response in the queue is the refusal of what could not be read. */
-  #queue: (HttpRequest | HttpResponse | 'continue')[] = [];
+  readonly #queue: (HttpRequest | HttpResponse | 'continue')[] = [];
   #advancing = false;
-  #lastResponse = false;
-  #chunked = true;
+  #shuttingDown = false;
   #quietSeconds = 0;
+  // What the request being answered allows.
+  #keepAlive = false;
+  #chunked = false;
+  #headOnly = false;
 
   constructor(socket: Socket, handle: Handler) {
     this.out = socket;
     this.#handle = handle;
     socket.on('data', (data: Buffer) => this.#read(data)).on('error', ignore);
-  }
-
-  /** Whether the client is still there to be answered. */
-  get open(): boolean {
-    return this.#state === 'open' && this.out.writable;
   }
 
   onRequest(request: HttpRequest): void {
@@ -45,39 +42,33 @@ export class Connection implements RequestListener, Stream {
   }
 
   respond(response: HttpResponse): void {
-    const request = this.#current;
-    const keepAlive = request?.keepAlive === true && !this.#lastResponse;
-    const head = responseHead(response, keepAlive);
-    this.out.write(request?.method === 'HEAD' ? head : head + response.body);
-    this.#current = undefined;
-    this.#quietSeconds = 0;
-    if (keepAlive) this.#advance();
-    else this.end();
+    const head = responseHead(response, this.#keepAlive);
+    this.out.write(this.#headOnly ? head : head + response.body);
+    this.#finish();
   }
 
   hang(): void {
-    if (this.#lastResponse) this.cut();
-    else this.#stopReading('hung');
+    this.#state = 'hung';
+    if (this.#shuttingDown) this.cut();
   }
 
   /** Returns false if the server is closing, in which case the stream has ended after its first message. */
   openStream(firstMessage?: string, headers = ''): boolean {
-    this.#chunked = this.#current?.takesChunks === true;
-    this.#stopReading('streaming');
-    this.out.write(streamHead(this.#chunked, headers) + (firstMessage ? this.frame(firstMessage) : ''));
-    if (this.#lastResponse) this.end();
-    return !this.#lastResponse;
+    this.#state = 'streaming';
+    this.#quietSeconds = 0;
+    const head = streamHead(this.#chunked, this.#keepAlive, headers);
+    this.out.write(firstMessage ? head + this.frame(firstMessage) : head);
+    if (this.#shuttingDown) this.end();
+    return !this.#shuttingDown;
   }
 
   frame(message: string): string {
     return this.#streamed(event(message));
   }
 
-  /** What the client still sends is read and dropped: closing on it would reset the connection, and lose our reply. */
   end(): void {
-    if (this.#state === 'streaming' && this.#chunked && this.out.writable) this.out.write(LAST_CHUNK);
-    this.#stopReading('closing');
-    this.out.end();
+    if (this.#chunked && this.out.writable) this.out.write(LAST_CHUNK);
+    this.#finish();
   }
 
   cut(): void {
@@ -86,23 +77,23 @@ export class Connection implements RequestListener, Stream {
 
   /** Lets a request that is being answered finish. */
   shutDown(): void {
-    this.#lastResponse = true;
+    this.#shuttingDown = true;
+    this.#keepAlive = false;
     if (this.#state === 'hung') this.cut();
-    else if (!this.#current) this.out.destroySoon();
+    else if (this.#state !== 'answering') this.out.destroySoon();
   }
 
   /** Called once a second, in place of a timer for each connection. */
   tick(): void {
     const quiet = ++this.#quietSeconds;
+    const flushed = this.out.writableLength === 0;
     if (this.#state === 'streaming') {
-      if (quiet > PATIENCE.heartbeat && this.out.writable && this.out.writableLength === 0) {
-        this.out.write(this.#streamed(':\n\n'));
-      }
+      if (quiet > PATIENCE.heartbeat && flushed && this.out.writable) this.out.write(this.#streamed(':\n\n'));
     } else if (this.#state === 'closing') {
-      if (quiet > (this.out.writableLength > 0 ? PATIENCE.idle : PATIENCE.closing)) this.cut();
-    } else if (this.#state === 'open' && !this.#current) {
+      if (quiet > (flushed ? PATIENCE.closing : PATIENCE.idle)) this.cut();
+    } else if (this.#state === 'idle') {
       if (quiet > PATIENCE.idle) this.cut();
-      else if (quiet > PATIENCE.request && this.#reader?.midRequest && this.#queue.length === 0) {
+      else if (quiet > PATIENCE.request && flushed && this.#reader?.midRequest) {
         this.respond(refusal(408, `The request was not complete after ${PATIENCE.request} seconds.`));
       }
     }
@@ -128,32 +119,41 @@ export class Connection implements RequestListener, Stream {
   #advance(): void {
     if (this.#advancing) return;
     this.#advancing = true;
-    while (!this.#current && this.open && this.out.writableLength < MAX_UNSENT_BYTES) {
+    const { out } = this;
+    while (this.#state === 'idle' && out.writable && out.writableLength < MAX_UNSENT_BYTES) {
       const next = this.#queue.shift();
       if (next === undefined) break;
-      if (next === 'continue') this.out.write(CONTINUE);
+      if (next === 'continue') out.write(CONTINUE);
       else if ('status' in next) this.respond(next);
-      else {
-        this.#current = next;
-        this.#handle(next, this);
-      }
+      else this.#begin(next);
     }
     this.#advancing = false;
-    if (this.#queue.length === 0) {
-      if (this.out.isPaused()) this.out.resume();
-      return;
-    }
-    this.out.pause();
-    if (!this.#current) this.out.once('drain', () => this.#advance());
+    if (this.#queue.length > 0) {
+      out.pause();
+      if (this.#state === 'idle') out.once('drain', () => this.#advance());
+    } else if (out.isPaused()) out.resume();
   }
 
-  #stopReading(state: 'hung' | 'streaming' | 'closing'): void {
-    this.#state = state;
-    this.#reader = undefined;
-    this.#current = undefined;
-    this.#queue.length = 0;
+  #begin(request: HttpRequest): void {
+    this.#state = 'answering';
+    this.#keepAlive = request.keepAlive;
+    this.#chunked = request.takesChunks;
+    this.#headOnly = request.method === 'HEAD';
+    this.#handle(request, this);
+  }
+
+  #finish(): void {
+    this.#state = this.#keepAlive ? 'idle' : 'closing';
+    this.#keepAlive = false;
+    this.#headOnly = false;
     this.#quietSeconds = 0;
-    this.out.resume();
+    if (this.#state === 'closing') {
+      // What the client still sends is read and dropped. Closing on it would reset the connection and lose the reply.
+      this.#reader = undefined;
+      this.#queue.length = 0;
+      this.out.end();
+    }
+    this.#advance();
   }
 }
 

@@ -58,7 +58,9 @@ function serveMcp(fleet: Fleet, id: number, request: HttpRequest, connection: Co
   } else if (request.method === 'POST') {
     const answered = answer(fleet, id, request.body, peer);
     if (answered instanceof Promise) {
-      void answered.then((outcome) => connection.open && deliver(fleet, id, outcome, peer, connection));
+      void answered.then(
+        (outcome) => connection.out.writable && deliver(fleet, id, outcome, peer, connection),
+      );
     } else deliver(fleet, id, answered, peer, connection);
   } else if (request.method !== 'GET') {
     connection.respond(onlyAllow('GET, POST'));

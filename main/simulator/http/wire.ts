@@ -28,11 +28,10 @@ export function responseHead({ status, body, type, headers = '' }: HttpResponse,
   return `HTTP/1.1 ${status} ${REASONS[status]}\r\n${typeLine}Content-Length: ${Buffer.byteLength(body)}\r\n${rest}\r\n`;
 }
 
-/** A stream is its connection's last response. */
-export function streamHead(chunked: boolean, headers: string): string {
+export function streamHead(chunked: boolean, keepAlive: boolean, headers: string): string {
   return (
     'HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nCache-Control: no-cache\r\nX-Accel-Buffering: no\r\n' +
-    `${chunked ? 'Transfer-Encoding: chunked\r\n' : ''}${headers}Connection: close\r\n\r\n`
+    `${chunked ? 'Transfer-Encoding: chunked\r\n' : ''}${headers}Connection: ${keepAlive ? 'keep-alive' : 'close'}\r\n\r\n`
   );
 }
 

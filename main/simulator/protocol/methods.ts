@@ -82,12 +82,11 @@ function initialize(fleet: Fleet, call: Call): Reply {
   const asked = call.params.protocolVersion;
   const protocolVersion = isHandshakeVersion(asked) ? asked : LATEST_HANDSHAKE_VERSION;
   call.peer.version = protocolVersion;
-  const session = fleet.sessions.open(call.server);
   const reply = success(
     call,
     fieldsOf({ protocolVersion, ...introduction(fleet), serverInfo: serverInfo(call) }),
   );
-  return session ? { ...reply, headers: `Mcp-Session-Id: ${session}\r\n` } : reply;
+  return { ...reply, headers: `Mcp-Session-Id: ${fleet.sessions.open(call.server)}\r\n` };
 }
 
 function discover(fleet: Fleet, call: Call): Reply {
