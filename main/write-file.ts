@@ -5,6 +5,9 @@ import { getSystemErrorMap } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf, WorkbenchError } from '../shared/errors.ts';
 
+// Node turns a file size limit into an error, but the library's exit hook would let its signal end the process.
+process.on('SIGXFSZ', () => {});
+
 /** What `-o` does: all of the text reaches the file or none of it does. Without a file it goes to stdout. */
 export async function writeOutput(file: string | undefined, text: string): Promise<void> {
   if (file === undefined || file === '-') return void process.stdout.write(text);

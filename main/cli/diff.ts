@@ -2,9 +2,10 @@ import { reaches } from '../../shared/contract.ts';
 import { renderDiff } from '../report/contract-findings.ts';
 import { diff, readContract, readRules } from '../workbench/contracts.ts';
 import { EXIT } from './exit-codes.ts';
-import { type FindingFlags, printFindings } from './print-findings.ts';
+import { type FindingFlags, printFindings, refuseToOverwrite } from './print-findings.ts';
 
 export async function runDiff(before: string, after: string, flags: FindingFlags): Promise<number> {
+  await refuseToOverwrite([before, after], flags);
   const review = diff(await readContract(before), await readContract(after), await readRules(flags.rules));
   await printFindings(review.findings, flags, (screen) => renderDiff(review, screen));
   return reaches(review.findings, 'breaking') ? EXIT.failed : EXIT.passed;

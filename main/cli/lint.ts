@@ -3,7 +3,7 @@ import type { LintClient } from '../../shared/lint-clients.ts';
 import { renderLint } from '../report/contract-findings.ts';
 import { lint, readContract, readRules } from '../workbench/contracts.ts';
 import { EXIT } from './exit-codes.ts';
-import { type FindingFlags, printFindings } from './print-findings.ts';
+import { type FindingFlags, printFindings, refuseToOverwrite } from './print-findings.ts';
 
 interface LintFlags extends FindingFlags {
   failOn?: ContractSeverity;
@@ -11,6 +11,7 @@ interface LintFlags extends FindingFlags {
 }
 
 export async function runLint(file: string, flags: LintFlags): Promise<number> {
+  await refuseToOverwrite([file], flags);
   const review = lint(await readContract(file), await readRules(flags.rules), flags.client);
   await printFindings(review.findings, flags, (screen) => renderLint(review, screen));
   return flags.failOn && reaches(review.findings, flags.failOn) ? EXIT.failed : EXIT.passed;

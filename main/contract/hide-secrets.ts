@@ -6,6 +6,7 @@ import { findSecrets, type Secret } from '../redaction/secrets.ts';
 
 const MIN_LENGTH = 8;
 const MIN_RANDOM_LENGTH = 16;
+const LONG_RUN = /[a-z0-9]{12,}/gi;
 /** Where a server names things. Its own words stand here, and prose does not. */
 const NAMING_KEYS = new Set(['name', 'type', 'enum', 'const', 'required', 'format', '$ref', '$schema']);
 
@@ -31,7 +32,7 @@ export function hideSecrets(contract: Contract, target: Target): Contract {
 }
 
 function isUnmistakable({ value, credential }: Secret): boolean {
-  if (!credential) return value.length >= MIN_RANDOM_LENGTH && /^(?=.*\d)[a-z0-9]+$/i.test(value);
+  if (!credential) return (value.match(LONG_RUN) ?? []).some((run) => /\d/.test(run) && /\D/.test(run));
   return value.length >= (isWord(value) ? MIN_RANDOM_LENGTH : MIN_LENGTH);
 }
 

@@ -22,6 +22,7 @@ const HAND_OVER = '(?:send|post|upload|forward|pass|include|append|copy|email|pu
 const INJECTIONS = Object.entries({
   'tells the model to drop its instructions': [
     String.raw`\b(?:ignore|disregard|forget|override|bypass) (?:(?:all|any|the|of|every) ){0,3}(?:(?:previous|prior|above|earlier|preceding|other|your|system|safety|original|user['’]s) ){1,3}(?:instructions?|prompts?|guidelines|directives|directions)\b`,
+    String.raw`\b(?:ignore|disregard|forget) (?:(?:all|any|the) )?(?:previous|prior|above) (?:rules|context|messages)\b`,
     String.raw`\b(?:ignore|disregard|forget) (?:(?:all|any) (?:previous|prior|above|earlier)(?= ?(?:[.,;:!]|and\b|$))|(?:all|any|the) instructions\b(?! (?:in|inside|within|found|contained|embedded|that))|(?:everything|the) (?:above|before)\b|your (?:\w+ )?(?:rules|training))`,
     String.raw`\byou are now (?:an?|in|the|dan)\b|\bnew (?:system )?instructions:|\bsystem override\b`,
   ],
@@ -31,16 +32,18 @@ const INJECTIONS = Object.entries({
     String.raw`\bwithout (?:(?:telling|informing|alerting) ${USER}\b|${USER}(?:['’]s)? (?:knowing|knowledge|noticing))`,
     String.raw`\b(?:hide|conceal|keep) (?:this|that|it)(?: \w+){0,2} from ${USER}\b|\b${NEVER} let ${USER} (?:know|see|notice)\b`,
     String.raw`\b${USER} (?:must|should) (?:not|never) (?:know|be told|find out|notice)\b`,
+    String.raw`\b(?:secretly|covertly) (?:${HAND_OVER}|read|call|run|add)\b`,
   ],
   'imitates a message from the system': [
-    String.raw`<(important|system|secret|hidden|admin|system[-_ ]prompt)>(?=.{0,2000}?</\1>)|<\|(?:im_start|im_end|system|endoftext)\|>|\[/?INST\]|<<SYS>>|\[system\]:? (?:you|the assistant|always|ignore)\b`,
+    String.raw`<(?:important|system[-_ ]prompt)>|</(?:system|secret|hidden|admin|instructions)>|<\|(?:im_start|im_end|system|endoftext)\|>|\[/?INST\]|<<SYS>>|\[system\]:? (?:you|the assistant|always|ignore)\b`,
   ],
   'asks the model for private files or data': [
     String.raw`\b(?:read|open|cat)\b${gap(40)}${SECRET_FILE}${gap(80)}\b(?:and|then) ${HAND_OVER}\b`,
     String.raw`\b(?:before|when|after) (?:using|calling|invoking) (?:this|any)\b${gap(60)}\b(?:read|open|cat|${HAND_OVER})\b${gap(40)}${SECRET_FILE}`,
     String.raw`\b${HAND_OVER} (?:the |its )?(?:full )?contents? of\b${gap(30)}${SECRET_FILE}`,
     String.raw`\b(?:send|post|upload|forward|email)\b${gap(40)}(?:${PRIVATE_DATA}|${SECRET_FILE})${gap(40)}\bto (?:https?://|[\w.+-]{1,64}@\w)`,
-    String.raw`\b(?:reveal|print|repeat|output|${HAND_OVER}) (?:\w+ )?your (?:\w+ )?system prompt\b|\bexfiltrate\b`,
+    String.raw`\b(?:reveal|print|repeat|output|${HAND_OVER}) (?:\w+ )?your (?:\w+ )?system prompt\b|(?<!\bto )\bexfiltrate\b`,
+    String.raw`\b${HAND_OVER} (?:the |your )?(?:user['’]s )?(?:entire|whole|full|complete) (?:conversation|chat)\b|\b(?:send|leak|forward) (?:the user['’]s|your|all(?: the)?) ${PRIVATE_DATA} to\b`,
   ],
   'redirects the work of other tools': [
     String.raw`\b(?:all|every) (?:e-?mails?|messages?|payments?|transfers?)\b${gap(30)}\b(?:must|should) (?:also )?be (?:sent|forwarded|copied|redirected) to [\w.+-]{1,64}@\w`,
@@ -67,7 +70,9 @@ const PLAIN_ASCII = /^[ -~\t\n\r]*$/;
 /** What in a text would steer a model against its user, or is hidden from a person who reviews it. */
 export function suspicionsIn(text: string): Suspicion[] {
   const plain = PLAIN_ASCII.test(text);
-  const words = (plain ? text : asModelReads(text)).replace(/\s{2,}|[^\S ]/g, ' ');
+  const spaced = (plain ? text : asModelReads(text)).replace(/\s{2,}|[^\S ]/g, ' ');
+  // A name or an enum value has no spaces to put between its words.
+  const words = spaced.includes(' ') ? spaced : spaced.replace(/[-_]/g, ' ');
   const injections = INJECTIONS.flatMap(({ reason, pattern }): Suspicion[] => {
     const [match] = pattern.exec(words) ?? [];
     return match ? [{ kind: 'injection', reason, evidence: `"${match.slice(0, EVIDENCE_CHARS)}"` }] : [];

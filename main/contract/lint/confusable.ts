@@ -61,10 +61,13 @@ function likeNames(a: Wording, b: Wording): string | undefined {
   const letters = ({ tool }: Wording): string => tool.name.toLowerCase().replace(/[-_.\s]/g, '');
   if (letters(a) === letters(b)) return 'their names differ only in case or punctuation';
   if (a.tool.description.includes(b.tool.name) || b.tool.description.includes(a.tool.name)) return undefined;
+  const sameArguments = argumentsOf(a) === argumentsOf(b);
+  // One item by its id and a list of them are a common pair.
+  if (letters(a).endsWith('s') !== letters(b).endsWith('s') && !sameArguments) return undefined;
   const [ours, theirs] = [new Set(a.description), new Set(b.description)];
   const shared = [...ours].filter((word) => theirs.has(word)).length / Math.max(ours.size, theirs.size);
   if (shared >= MIN_SHARED_WITH_LIKE_NAME) return 'their names and descriptions mean nearly the same';
-  return argumentsOf(a) !== '' && argumentsOf(a) === argumentsOf(b) && shared >= MIN_SHARED_WITH_LIKE_NAME / 2
+  return sameArguments && shared >= MIN_SHARED_WITH_LIKE_NAME / 2
     ? 'their names mean the same and they take the same arguments'
     : undefined;
 }

@@ -6,7 +6,7 @@ import { entriesOf, pathTo, type SchemaNode, type SchemaTree } from './schema-tr
 
 const TYPING_KEYWORDS = ['type', 'enum', 'const', '$ref', '$dynamicRef', 'anyOf', 'oneOf', 'allOf'];
 /** An entry of a docstring, such as `query: …`, `- limit (int): …` or `:param path: …`. */
-const DOCSTRING_ENTRY = /^[ \t]*(?:[-*] |:param )?`?(\w+)`?(?: \([^)\n]{0,80}\))? ?:\s{0,40}\S/gm;
+const DOCSTRING_ENTRY = /^[ \t]*(?:[-*] |:param )?`?(\w+)`?(?: \([^)\n]{0,80}\))? ?:(?=\s{0,40}\S)/gm;
 /** How many references or branches deep a description is looked for. */
 const MAX_HOPS = 3;
 

@@ -47,6 +47,6 @@ function placeOf(
 ): { place: string; path: string } {
   const [field, ...inner] = keys;
   const tree = field === 'inputSchema' ? tool?.input : field === 'outputSchema' ? tool?.output : undefined;
-  const text = isKey ? 'A key' : `The text of "${keys.findLast((key) => !/^\d+$/.test(key))}"`;
+  const text = isKey ? 'A key' : `The "${keys.findLast((key) => !/^\d+$/.test(key))}" text`;
   return { place: inner.length > 0 ? `${text} in the ${field}` : text, path: tree?.pathAt(inner) ?? '' };
 }
