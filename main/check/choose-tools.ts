@@ -8,7 +8,7 @@ export function chooseTools({ tools, only, write, read }: CheckRequest, link: Li
   const { redactor } = link.server;
   const subjectFor = ({ name, args }: CheckRequest['tools'][number]): Subject => {
     refuseRejectedTool(name, link.session, redactor);
-    return new Subject(findTool(name, link.tools, redactor), args);
+    return new Subject(findTool(name, link.tools, redactor), { args });
   };
   // A misspelt name is refused before any call is made.
   for (const call of [write, read]) if (call) subjectFor(call);

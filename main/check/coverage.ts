@@ -3,6 +3,7 @@ import type { Finding } from '../../shared/findings.ts';
 import { countOf, someOf } from '../../shared/wording.ts';
 import { redactRequest } from '../redaction/redact-request.ts';
 import type { Bench } from './lab.ts';
+import type { Subject } from './subject.ts';
 
 const TOOLS_NAMED = 5;
 
@@ -13,9 +14,10 @@ export function reportCoverage(bench: Bench, experiments: ExperimentReport[]): v
   const named = (status: ToolReport['status']): string[] =>
     tools.filter((tool) => tool.status === status).map(({ name }) => name);
   const [leftOut, refused, notReached] = [named('left-out'), named('refused'), named('not-reached')];
-  const limited = chosen
-    .filter(({ retired }) => retired === 'rate-limited')
-    .map(({ name }) => run.redactor.name(name));
+  const namesOf = (subjects: readonly Subject[]): string[] =>
+    subjects.map(({ name }) => run.redactor.name(name));
+  const limited = namesOf(chosen.filter(({ retired }) => retired === 'rate-limited'));
+  const tooSlow = namesOf(chosen.filter(({ isTooSlow }) => isTooSlow));
   const sampled = experiments.filter(({ status, note }) => note && status !== 'skipped');
   const note = (names: readonly string[], text: (list: string) => string): string[] =>
     names.length > 0 ? [text(someOf(names, TOOLS_NAMED))] : [];
@@ -34,10 +36,15 @@ export function reportCoverage(bench: Bench, experiments: ExperimentReport[]): v
       (list) => `Only errors came from ${list}. --tool NAME --args JSON gives one arguments that it accepts.`,
     ),
     ...note(limited, (list) => `The server limits the rate of ${list}, so the check stopped calling.`),
+    ...note(
+      tooSlow,
+      (list) =>
+        `Too slow for more than a first call: ${list}. --tool NAME puts one through every experiment.`,
+    ),
     ...note(notReached, (list) => `There was no turn for ${list}. --tool NAME puts one first.`),
     ...note(
       sampled.map(({ name, note }) => `${name} (${note?.replace('it tried ', '')})`),
-      (list) => `Sampled, the quickest tools first: ${list}.`,
+      (list) => `Some experiments had room for only a sample of the tools: ${list}.`,
     ),
     ...(investigator.gaveUp
       ? [`The check ended early: ${investigator.gaveUp}. Mend that, and run it again.`]

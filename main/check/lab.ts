@@ -12,6 +12,8 @@ import type { Room, Trial, TrialSetup } from './trial.ts';
 
 /** The least steps that each tool gets may take this many times the room, before the rest are left out. */
 const OVERRUN = 2;
+/** How often a sweep starts another server after an incident that turned out to be no fault. */
+const MAX_EXCUSED = 1;
 
 /** What all the experiments of a check share. */
 export interface Bench extends TrialSetup {
@@ -55,7 +57,7 @@ export class Lab {
   /** The tools that replied to a first call and are still sound: those that succeeded first, and then the quickest. */
   get subjects(): Subject[] {
     return this.chosen
-      .filter(({ hasReplied, retired }) => hasReplied && !retired)
+      .filter(({ hasReplied, retired, isTooSlow }) => hasReplied && !retired && !isTooSlow)
       .sort((a, b) => Number(a.successes === 0) - Number(b.successes === 0) || a.usualMs - b.usualMs);
   }
 
@@ -105,10 +107,12 @@ export class Lab {
         if (!current.retired) await script(trial, current);
       }
     };
+    let excused = 0;
     for (let goOn = true; goOn && queue.length > 0; ) {
       const observed = await this.#observe(inTurn, options);
       const subject = current as Subject;
-      if (!observed?.incident) break;
+      if (!observed?.trial.party.some(({ incident }) => incident)) break;
+      if (!observed.incident && ++excused > MAX_EXCUSED) break;
       goOn = await this.#explain(observed, (trial) => script(trial, subject), options);
     }
     const tried = subjects.length - queue.length;

@@ -2,6 +2,7 @@ import type { Finding } from '../../shared/findings.ts';
 import { hangFindings } from '../diagnose/hang-findings.ts';
 import { observeStall } from '../diagnose/stall.ts';
 import { wireFindings } from '../diagnose/wire-findings.ts';
+import { cancelRaceFinding } from './cancel-race.ts';
 import type { Incident } from './incident.ts';
 import type { RigOptions } from './rigs.ts';
 import { type Room, Trial, TrialEnded, type TrialSetup } from './trial.ts';
@@ -48,6 +49,8 @@ export async function runTrial(
 async function observe(trial: Trial): Promise<Observed> {
   const incident = trial.party.map((member) => member.incident).find(Boolean);
   const others = wireFindings(trial.link.server);
+  const race = incident && (await cancelRaceFinding(trial, incident));
+  if (race) return { trial, incident: undefined, hangs: [], others: [...others, race] };
   if (incident?.type !== 'hang') return { trial, incident, hangs: [], others };
   const { server, liveness, stuck } = incident.rig.link;
   const answering = await liveness.isAnswering();

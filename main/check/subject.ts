@@ -7,6 +7,8 @@ import { quoteReply } from '../load/engine/call-log.ts';
 import type { Redactor } from '../redaction/redactor.ts';
 import { validArguments } from './arguments/valid.ts';
 
+/** Each experiment makes a few calls in series, so a slower tool would hold up the check for minutes. */
+const MAX_USUAL_MS = 3_500;
 const RATE_LIMIT = /rate.?limit|too many requests|quota/i;
 
 /** A tool that the check may call, and what has been learned of it. */
@@ -16,6 +18,7 @@ export class Subject {
   readonly readOnly: boolean;
   /** It says that it reaches other people's systems, so it gets few calls. */
   readonly reachesOut: boolean;
+  readonly named: boolean;
   /** The arguments that the user gave, if any. */
   readonly given: JsonObject | undefined;
   /** Its usual arguments. */
@@ -34,10 +37,11 @@ export class Subject {
   slowestMs = 0;
   #candidates: JsonObject[] | undefined;
 
-  constructor(tool: Tool, given?: JsonObject) {
+  constructor(tool: Tool, named?: { args?: JsonObject }) {
     this.tool = tool;
-    this.given = given;
-    this.args = given ?? {};
+    this.named = named !== undefined;
+    this.given = named?.args;
+    this.args = this.given ?? {};
     this.readOnly = tool.annotations?.readOnlyHint === true;
     this.reachesOut = tool.annotations?.openWorldHint === true;
   }
@@ -63,6 +67,11 @@ export class Subject {
   /** How long a call takes. */
   get usualMs(): number {
     return Math.min(this.quickestMs, this.slowestMs);
+  }
+
+  /** It gets its first call and no more, unless the user asked for it. */
+  get isTooSlow(): boolean {
+    return !this.named && this.usualMs > MAX_USUAL_MS;
   }
 
   get status(): ToolReport['status'] {
@@ -95,7 +104,7 @@ export class Listing extends Subject {
   override readonly isTool = false;
 
   constructor() {
-    super({ name: 'tools/list' }, {});
+    super({ name: 'tools/list' });
   }
 
   override request(): RequestSpec {

@@ -1,21 +1,11 @@
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { Workbench } from '../../main/workbench/workbench.ts';
 import { joinCommand } from '../../shared/command-line.ts';
+import { cli, hasPython, node, nodeServer, published, pythonServer } from './commands.ts';
 import { medians, printTable, timeCommand } from './measure.ts';
 import { ownTime } from './own-time.ts';
 
-const root = join(import.meta.dirname, '..', '..');
-const node = process.execPath;
-const cli = [node, join(root, 'out', 'main', 'cli.js')];
-const published = (name: string) => [
-  node,
-  join(root, 'node_modules/@modelcontextprotocol', name, 'dist/index.js'),
-];
-const nodeServer = [node, join(import.meta.dirname, 'servers', 'hangs.js')];
-const pythonServer = ['python3', join(import.meta.dirname, 'servers', 'hangs.py')];
-const hasPython = spawnSync('python3', ['-c', 'import mcp']).status === 0;
 const WAIT_MS = 1_000;
 
 const probeFlags = (server: string[], tool: string, calls: number) => [

@@ -5,15 +5,21 @@ import type { Experiment } from './experiment.ts';
 
 const NAME = 'after-cancel';
 /** As shares of a call's usual time. The first to be sent is the one that gets a lock, so it is cut off midway. */
-const POINTS = [0.5, 0, 0.1, 0.9];
+const POINTS = [0.5, 0.1, 0, 0.8];
 const MOST_ROUNDS = 8;
 /** Slower calls are cancelled side by side, to try every point in the time allowed. */
 const QUICK_MS = 100;
+const INSTANT_MS = 10;
 
 export const afterCancel: Experiment = {
   name: NAME,
   title: 'A call after one that is cancelled',
-  run: (lab) => lab.sweep(lab.subjectsOrListing, (trial, subject) => cancelThenCall(trial, subject, subject)),
+  run(lab) {
+    // A call that can be cut off midway has the most to leave behind.
+    const isInstant = ({ usualMs }: Subject): number => Number(usualMs < INSTANT_MS);
+    const subjects = lab.subjectsOrListing.sort((a, b) => isInstant(a) - isInstant(b));
+    return lab.sweep(subjects, (trial, subject) => cancelThenCall(trial, subject, subject));
+  },
   reruns: ({ subject, rig }) => {
     const cancelled = rig.cancelled.has(subject) ? [subject] : [];
     const [latest] = [...rig.cancelled].filter((other) => other !== subject).slice(-1);

@@ -6,7 +6,7 @@ from mcp.server.fastmcp import FastMCP
 server = FastMCP("hangs")
 
 
-@server.tool()
+@server.tool(annotations={"readOnlyHint": True})
 def echo(message: str) -> str:
     return message
 

@@ -7,7 +7,11 @@ import { Solver } from '../../../main/contract/diff/logic/solver.ts';
 import { all, not } from '../../../main/contract/diff/logic/term.ts';
 import { diffInputs, diffOutputs, grave, object, validatorOf } from './support.ts';
 
-const RUNS = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 400), endOnFailure: true };
+const RUNS = {
+  seed: Number(process.env.SEED ?? 1),
+  numRuns: Number(process.env.RUNS ?? 400),
+  endOnFailure: true,
+};
 
 const pick = fc.constantFrom;
 const name = pick('a', 'b', 'xa');
@@ -25,12 +29,19 @@ const { value } = fc.letrec((tie) => ({
     fc.dictionary(pick('a', 'b', 'xa', 'xb', 'other'), tie('value'), { maxKeys: 3, noNullPrototype: true }),
   ),
 }));
-const VALUES = [...new Map(fc.sample(value, { seed: 1, numRuns: 1_500 }).map((one) => [JSON.stringify(one), one])).values()];
+const VALUES = [
+  ...new Map(fc.sample(value, { seed: 1, numRuns: 1_500 }).map((one) => [JSON.stringify(one), one])).values(),
+];
 
 const some = (keywords, always = {}) =>
-  fc.subarray(Object.keys(keywords), { maxLength: 2 }).chain((chosen) =>
-    fc.record({ ...always, ...Object.fromEntries(chosen.map((key) => [key, keywords[key]])) }, { noNullPrototype: true }),
-  );
+  fc
+    .subarray(Object.keys(keywords), { maxLength: 2 })
+    .chain((chosen) =>
+      fc.record(
+        { ...always, ...Object.fromEntries(chosen.map((key) => [key, keywords[key]])) },
+        { noNullPrototype: true },
+      ),
+    );
 
 const { schema } = fc.letrec((tie) => {
   const child = tie('schema');
@@ -41,7 +52,10 @@ const { schema } = fc.letrec((tie) => {
   const leaf = fc.oneof(
     some({ type: fc.uniqueArray(typeName, { minLength: 1, maxLength: 3 }) }),
     some({ const: value, enum: fc.uniqueArray(scalar, { minLength: 1, maxLength: 4 }), required: names }),
-    some({ ...bounds, multipleOf: pick(0.5, 2, 3), nullable: pick(true) }, { type: pick('integer', 'number') }),
+    some(
+      { ...bounds, multipleOf: pick(0.5, 2, 3), nullable: pick(true) },
+      { type: pick('integer', 'number') },
+    ),
     some({ minLength: size, maxLength: size, pattern, format: pick('date') }, { type: pick('string') }),
   );
   const array = some(
@@ -75,7 +89,8 @@ function edited(original, donor, steps) {
   const [step, ...later] = steps;
   if (typeof original !== 'object') return donor;
   const inner = Object.entries(original).flatMap(([key, part]) => {
-    if (['properties', 'anyOf', 'oneOf', 'allOf', 'prefixItems'].includes(key)) return Object.keys(part).map((at) => [key, at]);
+    if (['properties', 'anyOf', 'oneOf', 'allOf', 'prefixItems'].includes(key))
+      return Object.keys(part).map((at) => [key, at]);
     return ['items', 'additionalProperties', 'not', 'then', 'else', 'contains'].includes(key) ? [[key]] : [];
   });
   const copy = structuredClone(original);
@@ -91,10 +106,13 @@ function edited(original, donor, steps) {
   return copy;
 }
 
-const wrap = (self) => JSON.parse(JSON.stringify(object({ v: { $ref: '#/$defs/self' } }, ['v'], { $defs: { self } })));
+const wrap = (self) =>
+  JSON.parse(JSON.stringify(object({ v: { $ref: '#/$defs/self' } }, ['v'], { $defs: { self } })));
 const pairs = fc
   .tuple(schema, schema, fc.array(fc.nat(50), { minLength: 1, maxLength: 3 }), fc.boolean())
-  .map(([one, donor, steps, swap]) => [one, edited(one, donor, steps)][swap ? 'reverse' : 'slice']().map(wrap));
+  .map(([one, donor, steps, swap]) =>
+    [one, edited(one, donor, steps)][swap ? 'reverse' : 'slice']().map(wrap),
+  );
 
 function lostValues(before, after) {
   const [accepted, stillAccepted] = [validatorOf(before), validatorOf(after)];
@@ -109,7 +127,10 @@ test('the solver finds only true values, and misses none that sampling finds', (
       counts[isFound(answer) ? 'found' : answer ? 'undecided' : 'none']++;
       if (!answer) expect(lostValues(before, after).slice(0, 1)).toEqual([]);
       if (isFound(answer))
-        expect([validatorOf(before)(answer.value), validatorOf(after)(answer.value)], JSON.stringify(answer)).toEqual([true, false]);
+        expect(
+          [validatorOf(before)(answer.value), validatorOf(after)(answer.value)],
+          JSON.stringify(answer),
+        ).toEqual([true, false]);
     }),
     RUNS,
   );
@@ -118,7 +139,8 @@ test('the solver finds only true values, and misses none that sampling finds', (
   expect(counts.undecided).toBeLessThan(RUNS.numRuns / 50);
 });
 
-const NEEDS_WITNESS = /^(arg-(type|now|enum|bound|pattern|format|object|variant|narrowed)|output-(type|now|widened))/;
+const NEEDS_WITNESS =
+  /^(arg-(type|now|enum|bound|pattern|format|object|variant|narrowed)|output-(type|now|widened))/;
 
 test.each([
   ['input', diffInputs, (before, after) => lostValues(before, after)],

@@ -11,14 +11,22 @@ const [draft7, draft2020] = [addFormats(new Ajv(options)), addFormats(new Ajv202
 export const validatorOf = (schema) =>
   (JSON.stringify(schema).includes('"items":[') ? draft7 : draft2020).compile(schema);
 
-export const object = (properties, required = [], more = {}) => ({ type: 'object', properties, required, ...more });
+export const object = (properties, required = [], more = {}) => ({
+  type: 'object',
+  properties,
+  required,
+  ...more,
+});
 
 export const diffTool = (before, after) =>
   diffContracts({ tools: [{ name: 'tool', ...before }] }, { tools: [{ name: 'tool', ...after }] });
 
 function checkWitnesses(findings, accepting, refusing) {
   for (const { witness } of findings.filter((finding) => 'witness' in finding)) {
-    expect([validatorOf(accepting)(witness), validatorOf(refusing)(witness)], JSON.stringify(witness)).toEqual([true, false]);
+    expect(
+      [validatorOf(accepting)(witness), validatorOf(refusing)(witness)],
+      JSON.stringify(witness),
+    ).toEqual([true, false]);
   }
   return findings;
 }
