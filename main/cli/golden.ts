@@ -1,5 +1,7 @@
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { parseDuration } from '../../shared/duration.ts';
+import { badUsage } from '../../shared/errors.ts';
 import type { GoldenProgress } from '../../shared/golden.ts';
 import { formatMs } from '../../shared/wording.ts';
 import { renderGolden } from '../report/golden-terminal.ts';
@@ -38,11 +40,15 @@ export async function runGolden(
     cases: await readCases(casesFile),
     baseline: baseline === undefined ? undefined : await readGoldenResult(baseline),
   };
+  const toFile = out !== undefined && out !== '-';
+  if (toFile && !existsSync(dirname(out))) {
+    // A run may cost minutes and money, so this is not left until the end.
+    throw badUsage(`The folder of ${out} does not exist.`, 'Make it, or give --out another file.');
+  }
   const result = await golden(input, { signal, onProgress: progressLine() }).finally(() =>
     replaceStatusLine(''),
   );
 
-  const toFile = out !== undefined && out !== '-';
   const toStdout = json || out === '-' || (!toFile && !process.stdout.isTTY);
   const forPeople = toStdout ? process.stderr : process.stdout;
   forPeople.write(renderGolden(result, screenOf(forPeople)));

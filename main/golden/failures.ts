@@ -10,6 +10,10 @@ const EXCERPT_LENGTH = 400;
 /** A longer wait is a daily limit, not a busy moment. */
 const MAX_RETRY_AFTER_MS = 120_000;
 const BROKEN_CONNECTION = ['ECONNRESET', 'EPIPE', 'ETIMEDOUT', 'EAI_AGAIN'];
+const CAUSES: Record<string, string> = {
+  ECONNREFUSED: 'nothing listens there',
+  EPROTO: 'TLS failed, so its URL may need http:// in place of https://',
+};
 
 // Only OpenAI has codes for these, so each also has the words of Ollama, llama.cpp, vLLM and LM Studio.
 const BAD_CALL = /tool_use_failed|error parsing tool call|failed to parse .*tool call/i;
@@ -66,7 +70,7 @@ export function timedOut({ label, timeoutMs }: About): Failure {
 export function noReply({ code = '', message }: NodeJS.ErrnoException, about: About): Failure {
   const { api, label, redactor } = about;
   const broke = BROKEN_CONNECTION.includes(code);
-  const cause = code === 'ECONNREFUSED' ? 'nothing listens there' : redactor.text(message || code).trim();
+  const cause = CAUSES[code] ?? redactor.text(message || code).trim();
   return {
     message: `The model server at ${label} ${broke ? 'was lost' : 'cannot be reached'}: ${cause}.`,
     hint:

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { request as httpRequest, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -36,7 +37,9 @@ export class ModelServer {
   ) {
     this.#endpoint = endpoint;
     this.#headers = endpoint.apiKeyEnv ? { authorization: `Bearer ${keyIn(endpoint.apiKeyEnv)}` } : {};
-    this.#signal = signal;
+    // Every try that waits to retry listens to it.
+    this.#signal = AbortSignal.any([signal]);
+    setMaxListeners(0, this.#signal);
     this.#emit = emit;
     this.label = redactUrl(endpoint.url).replace(/\/$/, '');
     this.redactor = Redactor.for(targetSchema.parse({ url: endpoint.url, headers: this.#headers }));

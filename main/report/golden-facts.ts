@@ -1,5 +1,6 @@
 import type { GoldenCaseResult, GoldenResult, GoldenTry } from '../../shared/golden.ts';
 import { type Interval, wilsonInterval } from '../../shared/golden-rates.ts';
+import { isObject } from '../../shared/json.ts';
 import { countOf } from '../../shared/wording.ts';
 
 /** Tries that came out the same. */
@@ -81,8 +82,15 @@ function outcomesOf(runs: GoldenTry[]): Outcome[] {
 }
 
 function choiceIn({ calls = [], text }: GoldenTry): string {
-  const made = calls.map((call) => `${call.name} ${JSON.stringify(call.arguments)}`).join(', ');
+  const made = calls.map((call) => `${call.name} ${JSON.stringify(call.arguments, inKeyOrder)}`).join(', ');
   return made || (text ? `said ${JSON.stringify(text)}` : '');
+}
+
+/** Ollama sends the same arguments in any order. */
+function inKeyOrder(_: string, value: unknown): unknown {
+  return isObject(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
 }
 
 /** Only a clean sweep reads as 100%, and only no pass at all as 0%. */

@@ -1,4 +1,10 @@
-import type { ContractFinding, ContractReview, ContractSeverity } from '../../../shared/contract.ts';
+import type {
+  ContractFinding,
+  ContractReview,
+  ContractSeverity,
+  LintReview,
+} from '../../../shared/contract.ts';
+import { escapeUnseen } from '../../../shared/escape-unseen.ts';
 import type { GoldenResult } from '../../../shared/golden.ts';
 import type { Fact } from '../../../shared/measures.ts';
 import { countOf } from '../../../shared/wording.ts';
@@ -16,7 +22,7 @@ export interface ContractReport {
   old?: ContractSource;
   current: ContractSource;
   diff?: ContractReview;
-  lint: ContractReview;
+  lint: LintReview;
   golden?: GoldenResult;
 }
 
@@ -26,12 +32,18 @@ export interface Verdict {
   summary: string;
 }
 
+/** With its witness as JSON, and with the characters that cannot be seen spelt out. */
+export type ShownFinding = Omit<ContractFinding, 'witness'> & { witness?: string };
+
 export interface ReviewPart {
   title: string;
-  findings: ContractFinding[];
-  /** Shown in place of no findings. */
-  empty: string;
+  findings: ShownFinding[];
+  /** A sentence to put before them. */
+  lead?: string;
 }
+
+const WHAT_A_WITNESS_IS =
+  'A witness proves a break: arguments that the old schema accepts and the new one refuses, or a result that only the new one allows.';
 
 const formatted = (count: number): string => count.toLocaleString('en-US');
 
@@ -41,7 +53,7 @@ export function verdictOf({ current, diff, lint, golden }: ContractReport): Verd
   const drops = golden ? regressionsIn(golden) : 0;
   const dropped = drops > 0 ? `The pass rate dropped in ${countOf(drops, 'golden case')}.` : '';
   if (breaks.length > 0) {
-    const summary = `This release has ${countOf(breaks.length, 'breaking change')}. ${dropped}`.trim();
+    const summary = `${countOf(breaks.length, 'breaking change')}. ${dropped}`.trim();
     return { label: 'Breaking', tone: 'bad', summary };
   }
   if (dropped) return { label: 'Regressed', tone: 'bad', summary: dropped };
@@ -73,7 +85,11 @@ export function verdictOf({ current, diff, lint, golden }: ContractReport): Verd
 
 export function keyFigures({ old, current, diff, lint, golden }: ContractReport): Fact[] {
   const tools = old && old.tools !== current.tools ? [old.tools, current.tools] : [current.tools];
-  const figures: Fact[] = [{ label: 'Tools', value: tools.map(formatted).join(' → ') }];
+  const tokens = lint.costs.reduce((sum, cost) => sum + cost.tokens, 0);
+  const figures: Fact[] = [
+    { label: 'Tools', value: tools.map(formatted).join(' → ') },
+    { label: 'Tokens, estimated', value: formatted(tokens) },
+  ];
   if (diff) {
     const breaks = withSeverity(diff, 'breaking').length;
     figures.push(
@@ -101,10 +117,16 @@ export function reviewParts({
 }: ContractReport): Record<'changes' | 'lint' | 'accepted', ReviewPart | undefined> {
   const accepted = [...(diff?.accepted ?? []), ...lint.accepted];
   return {
-    changes: diff && { title: 'Changes', findings: diff.findings, empty: 'No changes.' },
-    lint: { title: 'Lint', findings: lint.findings, empty: 'No findings.' },
-    accepted: accepted.length > 0 ? { title: 'Accepted', findings: accepted, empty: '' } : undefined,
+    changes: diff && partOf('Changes', diff.findings),
+    lint: partOf('Lint', lint.findings),
+    accepted: accepted.length > 0 ? partOf('Accepted by the rules file', accepted) : undefined,
   };
+}
+
+function partOf(title: string, findings: ContractFinding[]): ReviewPart {
+  const proven = findings.some(({ witness }) => witness !== undefined);
+  const lead = findings.length === 0 ? 'Nothing found.' : proven ? WHAT_A_WITNESS_IS : undefined;
+  return { title, lead, findings: findings.map(shown) };
 }
 
 export function sourceFacts({ old, current, golden }: ContractReport): Fact[] {
@@ -122,6 +144,16 @@ export function sourceFacts({ old, current, golden }: ContractReport): Fact[] {
 
 export function filesOf({ old, current }: ContractReport): string {
   return old ? `${old.file} → ${current.file}` : current.file;
+}
+
+function shown({ tool, path, detail, witness, ...rule }: ContractFinding): ShownFinding {
+  return {
+    ...rule,
+    tool: escapeUnseen(tool),
+    path: escapeUnseen(path),
+    detail: escapeUnseen(detail),
+    witness: witness === undefined ? undefined : escapeUnseen(JSON.stringify(witness)),
+  };
 }
 
 function withSeverity(review: ContractReview | undefined, wanted: ContractSeverity): ContractFinding[] {

@@ -10,7 +10,7 @@ export function goldenSection(result: GoldenResult): Markup {
   const compared = hasBaseline(result);
   return section(
     'Golden cases',
-    markup`<div class="golden"><p>${goldenSummary(result)}</p>
+    markup`<div class="stack golden"><p>${goldenSummary(result)}</p>
 <div class="table"><table>
 <thead><tr><th scope="col">Case, and what the model chose</th><th scope="col">Pass rate (95% interval)</th>${compared && markup`<th scope="col">Baseline</th>`}</tr></thead>
 <tbody>${caseRows(result).map((row) => caseRow(row, compared))}</tbody>

@@ -1,8 +1,6 @@
-import type { ContractFinding } from '../../../shared/contract.ts';
 import { countOf } from '../../../shared/wording.ts';
 import { asset, framePage } from '../html/frame.ts';
 import { factList, section } from '../html/sections.ts';
-import { prose } from '../html/text.ts';
 import { type Markup, markup } from '../markup.ts';
 import {
   type ContractReport,
@@ -10,6 +8,7 @@ import {
   keyFigures,
   type ReviewPart,
   reviewParts,
+  type ShownFinding,
   sourceFacts,
   verdictOf,
 } from './facts.ts';
@@ -38,20 +37,21 @@ ${section('Sources', factList('facts', sourceFacts(report)))}`,
   });
 }
 
-function reviewSection({ title, findings, empty }: ReviewPart): Markup {
-  if (findings.length === 0) return section(title, markup`<p class="aside">${empty}</p>`);
+function reviewSection({ title, lead, findings }: ReviewPart): Markup {
   const folded = findings.slice(OPEN_FINDINGS);
   return section(
     title,
-    markup`${folded.length > 0 && ruleCounts(findings)}${findingList(findings.slice(0, OPEN_FINDINGS))}${
-      folded.length > 0 &&
-      markup`<details class="rest"><summary>${countOf(folded.length, 'more finding')}</summary>${findingList(folded)}</details>`
-    }`,
+    markup`<div class="stack">
+${lead && markup`<p class="aside">${lead}</p>`}
+${folded.length > 0 && ruleCounts(findings)}
+${findings.length > 0 && findingList(findings.slice(0, OPEN_FINDINGS))}
+${folded.length > 0 && markup`<details class="rest"><summary>${countOf(folded.length, 'more finding')}</summary>${findingList(folded)}</details>`}
+</div>`,
   );
 }
 
-function ruleCounts(findings: ContractFinding[]): Markup {
-  const counts = new Map<string, ContractFinding & { count: number }>();
+function ruleCounts(findings: ShownFinding[]): Markup {
+  const counts = new Map<string, ShownFinding & { count: number }>();
   for (const finding of findings) {
     const key = `${finding.severity} ${finding.kind}`;
     counts.set(key, { ...finding, count: (counts.get(key)?.count ?? 0) + 1 });
@@ -63,17 +63,17 @@ function ruleCounts(findings: ContractFinding[]): Markup {
   return markup`<ul class="rule-counts">${items}</ul>`;
 }
 
-function findingList(findings: ContractFinding[]): Markup {
+function findingList(findings: ShownFinding[]): Markup {
   return markup`<div class="table">${findings.map(findingRow)}</div>`;
 }
 
-function findingRow({ severity, kind, tool, path, detail, witness }: ContractFinding): Markup {
+function findingRow({ severity, kind, tool, path, detail, witness }: ShownFinding): Markup {
   return markup`<article class="change">
 <p><span class="badge" data-tone="${TONES[severity]}">${severity}</span></p>
 <div>
 <h3><code>${tool}</code> ${path && markup`<code class="path">${path}</code>`} <code class="rule">${kind}</code></h3>
-<p>${prose(detail)}</p>
-${witness !== undefined && markup`<figure class="witness"><figcaption>Witness</figcaption><pre>${JSON.stringify(witness)}</pre></figure>`}
+<p>${detail}</p>
+${witness !== undefined && markup`<figure class="witness"><figcaption>Witness</figcaption><pre>${witness}</pre></figure>`}
 </div>
 </article>\n`;
 }

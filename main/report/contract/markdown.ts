@@ -1,4 +1,3 @@
-import type { ContractFinding } from '../../../shared/contract.ts';
 import type { GoldenResult } from '../../../shared/golden.ts';
 import { type CaseRow, caseRows, goldenSummary } from '../golden-facts.ts';
 import { code, text } from '../markdown-text.ts';
@@ -7,6 +6,7 @@ import {
   keyFigures,
   type ReviewPart,
   reviewParts,
+  type ShownFinding,
   sourceFacts,
   verdictOf,
 } from './facts.ts';
@@ -36,14 +36,15 @@ export function renderContractMarkdown(report: ContractReport): string {
 }
 
 function reviewSection(part: ReviewPart | undefined, room: number): string[] {
-  return part ? [`### ${part.title}`, listWithin(part.findings.map(findingItem), room) || part.empty] : [];
+  if (!part) return [];
+  return [`### ${part.title}`, part.lead ?? '', listWithin(part.findings.map(findingItem), room)];
 }
 
-function findingItem({ severity, kind, tool, path, detail, witness }: ContractFinding): string {
+function findingItem({ severity, kind, tool, path, detail, witness }: ShownFinding): string {
   const level = severity === 'breaking' ? `**${severity}**` : severity;
   const place = [tool, path].filter(Boolean).map((name) => code(clip(name)));
-  const item = `- ${[level, ...place].join(' ')} (${kind}): ${prose(clip(detail))}`;
-  return witness === undefined ? item : `${item}\n  - Witness: ${code(clip(JSON.stringify(witness)))}`;
+  const item = `- ${[level, ...place].join(' ')} (${kind}): ${text(clip(detail))}`;
+  return witness === undefined ? item : `${item}\n  - Witness: ${code(clip(witness))}`;
 }
 
 function goldenSection(result: GoldenResult | undefined): string[] {
@@ -83,13 +84,6 @@ function listWithin(items: string[], room: number): string {
   const rest = items.length - shown.length;
   if (rest > 0) shown.push(`- And ${rest.toLocaleString('en-US')} more, which the HTML report lists.`);
   return shown.join('\n');
-}
-
-function prose(sentence: string): string {
-  return sentence
-    .split(/`([^`\n]+)`/)
-    .map((part, index) => (index % 2 ? code(part) : text(part)))
-    .join('');
 }
 
 function clip(whole: string): string {
