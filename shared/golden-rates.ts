@@ -1,6 +1,6 @@
 import { WorkbenchError } from './errors.ts';
 import type { GoldenCaseResult, GoldenResult } from './golden.ts';
-import { countOf, listOf } from './wording.ts';
+import { countOf, someOf } from './wording.ts';
 
 /** Standard deviations on each side of a 95% interval. */
 const Z = 1.96;
@@ -53,10 +53,13 @@ function comparisonNotes(baseline: GoldenResult, { model, temperature, cases }: 
   const ran = new Set(cases.map(({ id }) => id));
   const gone = baseline.cases.filter(({ id }) => !ran.has(id)).map(({ id }) => id);
   const noisy = cases.filter((now) => now.baseline?.regressed && now.baseline.withinNoise).length;
+  // mcp-regression-lab counts a fault of the model server as a failed try.
+  const faulty = baseline.cases.some(({ runs }) => runs.some(({ reason }) => reason.startsWith('error: ')));
   return [
+    faulty && 'The baseline counts errors of its model server as failed tries, so its rates may be too low.',
     baseline.model !== model && `The baseline was made with another model, ${baseline.model}.`,
     baseline.temperature !== temperature && 'The baseline was made at another temperature.',
-    gone.length > 0 && `In the baseline, but not run: ${listOf(gone, 10)}.`,
+    gone.length > 0 && `In the baseline, but not run: ${someOf(gone, 10)}.`,
     noisy > 0 &&
       `The intervals overlap in ${countOf(noisy, 'drop')}, which may be chance. Raise --repeat on both runs to tell.`,
   ].filter((note) => note !== false);

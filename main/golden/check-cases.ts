@@ -3,7 +3,7 @@ import type { GoldenCase } from '../../shared/golden.ts';
 import type { Tool } from '../../shared/jobs.ts';
 import { isObject } from '../../shared/json.ts';
 import { nearNames } from '../../shared/near-names.ts';
-import { listOf } from '../../shared/wording.ts';
+import { someOf } from '../../shared/wording.ts';
 
 const MAX_LISTED = 10;
 
@@ -27,8 +27,8 @@ export function checkToolNames(cases: GoldenCase[], tools: Tool[]): void {
     ...(tools.length === 0
       ? { message: 'The contract has no tools.', hint: 'Take a snapshot of a server that has some.' }
       : {
-          message: `The contract lacks ${listOf(uses, MAX_LISTED)}. No request was made.`,
-          hint: `${near.size > 0 ? `Did you mean ${[...near].join(', ')}?` : `Its tools are ${listOf(names, MAX_LISTED)}.`} If a release renamed the tool, update the case.`,
+          message: `The contract lacks ${someOf(uses, MAX_LISTED)}. No request was made.`,
+          hint: `${near.size > 0 ? `Did you mean ${[...near].join(', ')}?` : `Its tools are ${someOf(names, MAX_LISTED)}.`} If a release renamed the tool, update the case.`,
         }),
   });
 }
@@ -42,7 +42,7 @@ export function undeclaredArgumentNotes(cases: GoldenCase[], tools: Tool[]): str
     const wanted = new Set([...requiredArgs, ...Object.keys(expectArgs)]);
     const missing = [...wanted].filter((name) => !Object.hasOwn(declared, name));
     return missing.length > 0
-      ? [`Case ${id} expects ${listOf(missing, MAX_LISTED)}, which ${expectTool} does not declare.`]
+      ? [`Case ${id} expects ${someOf(missing, MAX_LISTED)}, which ${expectTool} does not declare.`]
       : [];
   });
 }

@@ -9,7 +9,7 @@ import {
 } from '../../shared/golden.ts';
 import { wilsonInterval } from '../../shared/golden-rates.ts';
 import type { Job } from '../../shared/jobs.ts';
-import { listOf } from '../../shared/wording.ts';
+import { someOf } from '../../shared/wording.ts';
 import type { Redactor } from '../redaction/redactor.ts';
 import { APIS, modelsAt } from './apis.ts';
 import { checkToolNames, undeclaredArgumentNotes } from './check-cases.ts';
@@ -94,6 +94,6 @@ async function withModels(
 ): Promise<ModelFailure> {
   const models = await modelsAt({ ...endpoint, retries: 0 }, signal).catch(() => []);
   const advice = endpoint.api === 'ollama' ? `Run "ollama pull ${model}", or give` : 'Give';
-  const choices = models.length > 0 ? `one of these: ${listOf(models, MAX_MODELS_LISTED)}` : 'another';
+  const choices = models.length > 0 ? `one of these: ${someOf(models, MAX_MODELS_LISTED)}` : 'another';
   return new ModelFailure({ message, hint: `${advice} --model ${choices}.` });
 }

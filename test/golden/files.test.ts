@@ -53,6 +53,9 @@ test('any drop is a regression, unless it is allowed', () => {
   expect(compareGolden({ ...passing(1), model: 'other' }, passing(2)).notes).toEqual([
     'The baseline was made with another model, other.',
   ]);
+  const outage = passing(0);
+  outage.cases[0].runs[0].reason = 'error: fetch failed';
+  expect(compareGolden(outage, passing(2)).notes).toEqual([expect.stringContaining('may be too low')]);
 });
 
 test('references that double at each step stay small for Ollama', () => {

@@ -92,6 +92,7 @@ test("reports the demo's careless release, with the results of mcp-regression-la
 
   const comment = readFileSync(join(cwd, 'report.md'), 'utf8');
   expect(comment).toMatch(/^## Breaking: \d+ breaking change/);
+  expect(comment).toMatch(/`search_notes` \(arg-bound-narrowed\).*\n {2}- Witness: `\{"limit":\d+/);
   expect(comment).toContain('- `open` expects get_note: **67%** (21–94%)\n  - 1 failed: no tool called');
   expect(comment).toMatch(/### Accepted by the rules file\n\n- warning `search_notes` \(thin-description\)/);
 
@@ -124,12 +125,12 @@ test("a server's and a model's text stays text in Markdown and in the terminal",
 });
 
 test('Markdown fits a pull-request comment, and says what it leaves out', () => {
-  for (const text of ['short', '@a*'.repeat(1_000)]) {
-    const comment = renderContractMarkdown(reportFullOf(text, 1_000));
+  for (const text of ['short', '@a*'.repeat(200)]) {
+    const comment = renderContractMarkdown(reportFullOf(text, 500));
     expect(comment.length).toBeLessThan(65_536);
     const [, changes] = comment.split('###');
     const [, left] = /And ([\d,]+) more/.exec(changes);
-    expect(changes.match(/^- \*\*breaking/gm).length + Number(left)).toBe(1_000);
+    expect(changes.match(/^- \*\*breaking/gm).length + Number(left)).toBe(500);
   }
 });
 

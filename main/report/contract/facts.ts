@@ -32,7 +32,7 @@ export interface Verdict {
   summary: string;
 }
 
-/** With its witness as JSON, and with the characters that cannot be seen spelt out. */
+/** Its witness is JSON, invisible characters are spelt out, and a path that the detail names is left out. */
 export type ShownFinding = Omit<ContractFinding, 'witness'> & { witness?: string };
 
 export interface ReviewPart {
@@ -88,7 +88,7 @@ export function keyFigures({ old, current, diff, lint, golden }: ContractReport)
   const tokens = lint.costs.reduce((sum, cost) => sum + cost.tokens, 0);
   const figures: Fact[] = [
     { label: 'Tools', value: tools.map(formatted).join(' → ') },
-    { label: 'Tokens, estimated', value: formatted(tokens) },
+    { label: 'Tokens (est.)', value: formatted(tokens) },
   ];
   if (diff) {
     const breaks = withSeverity(diff, 'breaking').length;
@@ -150,7 +150,7 @@ function shown({ tool, path, detail, witness, ...rule }: ContractFinding): Shown
   return {
     ...rule,
     tool: escapeUnseen(tool),
-    path: escapeUnseen(path),
+    path: detail.includes(`"${path}"`) ? '' : escapeUnseen(path),
     detail: escapeUnseen(detail),
     witness: witness === undefined ? undefined : escapeUnseen(JSON.stringify(witness)),
   };
