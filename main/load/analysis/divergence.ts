@@ -2,13 +2,13 @@ import type { Finding } from '../../../shared/findings.ts';
 import { countOf } from '../../../shared/wording.ts';
 import type { Redactor } from '../../redaction/redactor.ts';
 import type { Call } from '../engine/call.ts';
-import { canonical, type Difference, differences } from './json-difference.ts';
+import { comparable, type Difference, differences } from './json-difference.ts';
 
 const MAX_PATHS = 100;
 const PATHS_SHOWN = { summary: 3, evidence: 10 };
 const VALUE_CHARS = 80;
 
-interface Comparison {
+export interface Comparison {
   /** How many calls had a result to compare. */
   compared: number;
   /** The `index` of each call whose result is not the commonest one. */
@@ -20,9 +20,7 @@ export function compareResults(calls: readonly Call[]): Comparison {
   const groups = new Map<string, { value: unknown; calls: number[] }>();
   for (const { result, index } of calls) {
     if (!result || result.isError === true) continue;
-    // Trace ids and timings belong in `_meta`, and are meant to differ.
-    const { _meta, ...content } = result;
-    const value = canonical(content);
+    const value = comparable(result);
     const key = JSON.stringify(value);
     const group = groups.get(key) ?? { value, calls: [] };
     groups.set(key, group);
@@ -72,7 +70,7 @@ export function divergenceFinding(
   };
 }
 
-const RACE_HINT =
+export const RACE_HINT =
   'Overlapping calls share state. Look for a variable outside the handler that is written before an await and read after it.';
 const VARIES_HINT =
   'Overlap is not the cause: look for a clock, a counter, a random value or an unordered set. If the tool is meant to vary, check another.';
@@ -83,7 +81,7 @@ function list(paths: readonly string[], redactor: Redactor): string {
   return `${shown.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
 }
 
-function describeDifference({ path, left, right }: Difference, redactor: Redactor): string {
+export function describeDifference({ path, left, right }: Difference, redactor: Redactor): string {
   const texts = [left, right].map((value) => redactor.text(JSON.stringify(value) ?? 'nothing'));
   const [one = '', other = ''] = texts;
   let same = 0;

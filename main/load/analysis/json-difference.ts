@@ -1,4 +1,4 @@
-import { isObject, parseJson } from '../../client/json-rpc.ts';
+import { isObject, type JsonObject, parseJson } from '../../client/json-rpc.ts';
 
 const MAX_DEPTH = 200;
 const STARTS_LIKE_JSON = /^\s*[{[]/;
@@ -23,6 +23,11 @@ export function canonical(value: unknown, depth = 0): unknown {
   if (!isObject(value)) return value;
   const keys = Object.keys(value).sort();
   return Object.fromEntries(keys.map((key) => [key, canonical(value[key], depth + 1)]));
+}
+
+/** What a tool's result says, in a form to compare. Trace ids and timings belong in `_meta`, and are meant to differ. */
+export function comparable({ _meta, ...content }: JsonObject): unknown {
+  return canonical(content);
 }
 
 /** The innermost places at which two values differ. */
