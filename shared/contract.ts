@@ -20,9 +20,6 @@ export interface Contract {
 export const CONTRACT_SEVERITIES = ['breaking', 'warning', 'changed'] as const;
 export type ContractSeverity = (typeof CONTRACT_SEVERITIES)[number];
 
-/** Stands for the tool in a finding about the server as a whole. */
-export const WHOLE_SERVER = '(server)';
-
 /** A row of `diff --json` or `lint --json`. */
 export interface ContractFinding {
   severity: ContractSeverity;

@@ -1,6 +1,7 @@
 import { reaches } from '../../shared/contract.ts';
 import { renderDiff } from '../report/contract-findings.ts';
-import { diff, readContract, readRules } from '../workbench/contracts.ts';
+import { diff } from '../workbench/contracts/diff.ts';
+import { readContract, readRules } from '../workbench/contracts/files.ts';
 import { EXIT } from './exit-codes.ts';
 import { type FindingFlags, printFindings, refuseToOverwrite } from './print-findings.ts';
 

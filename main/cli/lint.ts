@@ -1,7 +1,8 @@
 import { type ContractSeverity, reaches } from '../../shared/contract.ts';
 import type { LintClient } from '../../shared/lint-clients.ts';
 import { renderLint } from '../report/contract-findings.ts';
-import { lint, readContract, readRules } from '../workbench/contracts.ts';
+import { readContract, readRules } from '../workbench/contracts/files.ts';
+import { lint } from '../workbench/contracts/lint.ts';
 import { EXIT } from './exit-codes.ts';
 import { type FindingFlags, printFindings, refuseToOverwrite } from './print-findings.ts';
 

@@ -3,7 +3,8 @@ import { badUsage } from '../../shared/errors.ts';
 import type { TargetInput } from '../../shared/target.ts';
 import { countOf } from '../../shared/wording.ts';
 import { oneLine } from '../report/printable.ts';
-import { renderContract, snapshot, writeContract } from '../workbench/contracts.ts';
+import { renderContract, writeContract } from '../workbench/contracts/files.ts';
+import { snapshot } from '../workbench/contracts/snapshot.ts';
 import { printJson } from './output.ts';
 import { type TargetFlags, targetFromFlags } from './target-flags.ts';
 

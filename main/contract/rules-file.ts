@@ -2,7 +2,10 @@ import { z } from 'zod';
 import { CONTRACT_SEVERITIES, type ContractRules } from '../../shared/contract.ts';
 import { nearNames } from '../../shared/near-names.ts';
 import { badFile, readJsonFile } from '../read-json-file.ts';
+import { DIFF_RULES } from './diff/rules.ts';
+import { LINT_RULES } from './lint/rules.ts';
 
+const RULE_IDS = [...DIFF_RULES, ...LINT_RULES].map(({ id }) => id);
 const LEVELS = [...CONTRACT_SEVERITIES, 'off'] as const;
 const HINT =
   'A rules file looks like {"levels": {"tool-added": "off"}, "accept": [{"kind": "tool-removed", "tool": "old_search"}]}.';
@@ -25,7 +28,7 @@ const rulesSchema = z.strictObject({
     .default([]),
 });
 
-export async function readRulesFile(file: string, ruleIds: readonly string[]): Promise<ContractRules> {
+export async function readRulesFile(file: string): Promise<ContractRules> {
   const parsed = rulesSchema.safeParse(await readJsonFile(file, HINT), { error: inPlainWords });
   if (!parsed.success) {
     const problems = parsed.error.issues.map(
@@ -35,10 +38,10 @@ export async function readRulesFile(file: string, ruleIds: readonly string[]): P
   }
   const { levels, accept } = parsed.data;
   const unknown = [...Object.keys(levels), ...accept.map(({ kind }) => kind)].find(
-    (id) => !ruleIds.includes(id),
+    (id) => !RULE_IDS.includes(id),
   );
   if (unknown === undefined) return parsed.data;
-  const [near] = nearNames(unknown, ruleIds);
+  const [near] = nearNames(unknown, RULE_IDS);
   throw badFile(
     `${file} names the rule "${unknown}", which does not exist.`,
     near ? `Did you mean "${near}"?` : 'A rule\'s id is the "kind" of its findings, such as "tool-removed".',

@@ -60,6 +60,6 @@ test("the terminal view shows the witness, and a server's text stays text", () =
     witness: { limit: 21 },
   };
   expect(renderDiff({ findings: [finding], accepted: [] }, { color: false, columns: 80 })).toBe(
-    'a\\u200b\n  breaking  k  At limit: Lower.\n            Witness: {"limit":21}\n\nBREAKING  1 breaking.\n',
+    'a\\u200b\n  breaking  k  At "limit": Lower.\n            Witness: {"limit":21}\n\nBREAKING  1 breaking.\n',
   );
 });

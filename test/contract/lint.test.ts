@@ -43,6 +43,7 @@ const FAULTS = [
     'invalid-schema a[]',
     argument({ type: 'array', items: { $ref: '#/$defs/A' } }, { $defs: { A: { type: 5 } } }),
   ],
+  ['invalid-schema', argument({ type: 'string', 'x-mcp-header': 'not a name' })],
   ['duplicate-name', pair({}, {})],
   ['suspicious-description', one({ title: INJECTION })],
   ['suspicious-description a', argument({ type: 'string', description: INJECTION })],

@@ -1,4 +1,3 @@
-import type { Contract } from '../../../shared/contract.ts';
 import { countOf } from '../../../shared/wording.ts';
 import type { ClientLimits } from './clients.ts';
 import type { LintedTool } from './linted-tool.ts';
@@ -43,16 +42,20 @@ export function toolRefusals(
   });
 }
 
-export function serverRefusals({ tools, instructions = '' }: Contract, clients: ClientLimits[]): Problem[] {
-  return collect(clients, (report) => {
-    checkLength('The instructions have', instructions, report);
+export function instructionRefusals(instructions: string | undefined, clients: ClientLimits[]): Problem[] {
+  return collect(clients, (report) => checkLength('The instructions have', instructions ?? '', report));
+}
+
+export function countRefusals(count: number, clients: ClientLimits[]): Problem[] {
+  const fact = `The server has ${countOf(count, 'tool')}`;
+  return collect(clients, (report) =>
     report(
       'client-tool-count',
       '',
-      `The server has ${countOf(tools.length, 'tool')}`,
-      ({ maxTools = Infinity }) => tools.length > maxTools && `over ${maxTools}`,
-    );
-  });
+      fact,
+      ({ maxTools = Infinity }) => count > maxTools && `over ${maxTools}`,
+    ),
+  );
 }
 
 /** Where `minds` gives a text, that is the client's limit, and is shown beside its name. */

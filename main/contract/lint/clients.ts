@@ -24,7 +24,7 @@ export interface ClientLimits {
 const COMBINATORS = ['oneOf', 'anyOf', 'allOf'];
 
 export const CLIENT_LIMITS: Record<LintClient, ClientLimits> = {
-  spec: { label: 'a client that follows the MCP naming rule', badInName: /[^\w.-]/u, maxNameChars: 128 },
+  spec: { label: 'the MCP naming rule', badInName: /[^\w.-]/u, maxNameChars: 128 },
   'typescript-sdk': { label: 'TypeScript SDK 1.x', needsObjects: true },
   anthropic: {
     label: 'the Anthropic API',

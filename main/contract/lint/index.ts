@@ -1,12 +1,7 @@
-import {
-  type Contract,
-  type ContractFinding,
-  type ToolCost,
-  WHOLE_SERVER,
-} from '../../../shared/contract.ts';
+import type { Contract, ContractFinding, ToolCost } from '../../../shared/contract.ts';
 import { DEFAULT_LINT_CLIENTS, type LintClient } from '../../../shared/lint-clients.ts';
 import { isObject } from '../../client/json-rpc.ts';
-import { serverRefusals, toolRefusals } from './client-rules.ts';
+import { countRefusals, instructionRefusals, toolRefusals } from './client-rules.ts';
 import { CLIENT_LIMITS } from './clients.ts';
 import { confusableTools } from './confusable.ts';
 import { entryProblems, LISTS, type ListName, labelOf } from './entries.ts';
@@ -73,10 +68,11 @@ export function lintContract(
     ]);
     return { tool: tool.name, tokens };
   });
-  report(WHOLE_SERVER, [
-    ...scanner.problemsIn({ instructions: contract.instructions }),
-    ...totalCostProblems(costs),
-    ...serverRefusals(contract, clients),
+  const { instructions } = contract;
+  report('(instructions)', [
+    ...scanner.problemsIn({ instructions }),
+    ...instructionRefusals(instructions, clients),
   ]);
+  report('(server)', [...totalCostProblems(costs), ...countRefusals(contract.tools.length, clients)]);
   return { findings: [...findings.values()], costs: costs.sort((a, b) => b.tokens - a.tokens) };
 }

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../../client/json-rpc.ts';
-import { decodeLeniently } from '../../redaction/secrets.ts';
+import { resolveReference } from '../diff/logic/references.ts';
 
 export interface SchemaNode {
   schema: JsonObject;
@@ -18,7 +18,6 @@ const TESTS = new Set(['not', 'if', 'then', 'else', 'propertyNames', 'contains']
 export class SchemaTree {
   readonly root: JsonObject;
   readonly #nodes = new Map<unknown, SchemaNode>();
-  #anchors: Map<unknown, unknown> | undefined;
 
   constructor(root: JsonObject) {
     this.root = root;
@@ -33,11 +32,7 @@ export class SchemaTree {
 
   /** What a reference leads to, if that is in this schema. */
   resolve(reference: unknown): unknown {
-    if (typeof reference !== 'string') return undefined;
-    const [address = '', fragment = ''] = reference.split('#');
-    const base = address === '' ? this.root : this.#named(address);
-    if (fragment !== '' && !fragment.startsWith('/')) return this.#named(`#${fragment}`);
-    return keysOfPointer(decodeLeniently(fragment)).reduce(childOf, base);
+    return typeof reference === 'string' ? resolveReference(this.root, reference) : undefined;
   }
 
   /** The path of the innermost schema on the way along these keys. */
@@ -45,7 +40,7 @@ export class SchemaTree {
     let value: unknown = this.root;
     let path = '';
     for (const key of keys) {
-      value = childOf(value, key);
+      value = (value as JsonObject | undefined)?.[key];
       path = this.#nodes.get(value)?.path ?? path;
     }
     return path;
@@ -73,22 +68,6 @@ export class SchemaTree {
       }
     }
   }
-
-  /** By `$id` or `$anchor`. */
-  #named(name: string): unknown {
-    if (!this.#anchors) {
-      this.#anchors = new Map();
-      const values: object[] = [this.root];
-      for (const value of values) {
-        const { $id, $anchor } = value as JsonObject;
-        if (typeof $id === 'string')
-          this.#anchors.set($id, value).set($id.replace(/#$/, '').split('/').at(-1), value);
-        if (typeof $anchor === 'string') this.#anchors.set(`#${$anchor}`, value);
-        for (const inner of Object.values(value)) if (typeof inner === 'object' && inner) values.push(inner);
-      }
-    }
-    return this.#anchors.get(name);
-  }
 }
 
 export function entriesOf(value: unknown): [string, unknown][] {
@@ -97,17 +76,4 @@ export function entriesOf(value: unknown): [string, unknown][] {
 
 export function pathTo(parent: string, name: string): string {
   return parent === '' ? name : `${parent}.${name}`;
-}
-
-export function keysOfPointer(pointer: string): string[] {
-  return pointer
-    .split('/')
-    .slice(1)
-    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
-}
-
-function childOf(value: unknown, key: string): unknown {
-  return typeof value === 'object' && value && Object.hasOwn(value, key)
-    ? (value as JsonObject)[key]
-    : undefined;
 }

@@ -5,7 +5,7 @@ import { headerMarkProblem } from '../../client/http/mcp-headers.ts';
 import { jsonTypeOf } from './entries.ts';
 import type { LintedTool } from './linted-tool.ts';
 import type { Problem } from './rules.ts';
-import { entriesOf, keysOfPointer, type SchemaNode, type SchemaTree } from './schema-tree.ts';
+import { entriesOf, type SchemaNode, type SchemaTree } from './schema-tree.ts';
 
 const META_SCHEMA = 'https://json-schema.org/draft/2020-12/schema';
 const VALUE_CHARS = 60;
@@ -26,7 +26,8 @@ let metaSchema: ValidateFunction | undefined;
 
 export function schemaProblems({ entry, input, output }: LintedTool): Problem[] {
   const { inputSchema, outputSchema } = entry;
-  const headerMark = headerMarkProblem(inputSchema);
+  const headerMark =
+    input?.nodes.some(({ schema }) => 'x-mcp-header' in schema) && headerMarkProblem(inputSchema);
   const faults = [
     inputSchema === undefined &&
       'The tool has no inputSchema. For no arguments, give {"type": "object", "properties": {}}.',
@@ -88,11 +89,12 @@ function metaSchemaFaults(tree: SchemaTree): { fault: string; path: string }[] {
 function inPlainWords({ instancePath, data, keyword, params, message }: ErrorObject): string {
   const [key = '', owner] = keysOfPointer(instancePath).reverse();
   const subject = /^\d+$/.test(key) ? `an item of "${owner}"` : `"${key}"`;
-  const demand =
-    keyword === 'enum'
-      ? `must be one of ${params.allowedValues.join(', ')}`
-      : message?.replace('object,boolean', 'a schema');
-  return `${subject} is ${JSON.stringify(data).slice(0, VALUE_CHARS)}, but ${demand}`;
+  const demands: Record<string, string> = {
+    enum: `must be one of ${params.allowedValues?.join(', ')}`,
+    type: Array.isArray(params.type) ? 'must be a schema' : `must be of type ${params.type}`,
+    minItems: 'must not be empty',
+  };
+  return `${subject} is ${JSON.stringify(data).slice(0, VALUE_CHARS)}, but ${demands[keyword] ?? message}`;
 }
 
 /** What the meta-schema cannot see. */
@@ -128,4 +130,11 @@ function patternFault(source: string): string[] {
         `the pattern ${JSON.stringify(source.slice(0, VALUE_CHARS))} is not a JavaScript regular expression: ${loose}`,
       ]
     : [];
+}
+
+function keysOfPointer(pointer: string): string[] {
+  return pointer
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
 }
