@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { CONTRACT_SEVERITIES, type ContractRules } from '../../shared/contract.ts';
 import { nearNames } from '../../shared/near-names.ts';
 import { badFile, readJsonFile } from '../read-json-file.ts';
-import { DIFF_RULES } from './diff/rules.ts';
+import { DIFF_RULES } from './diff/index.ts';
 import { LINT_RULES } from './lint/rules.ts';
 
 const RULE_IDS = [...DIFF_RULES, ...LINT_RULES].map(({ id }) => id);
