@@ -28,7 +28,7 @@ export async function withSimulator<T>(
   }
 }
 
-async function startSimulator([program, ...args]: string[], flags: string[]) {
+export async function startSimulator([program, ...args]: string[], flags: string[]) {
   const finder = createServer().listen(0, '127.0.0.1');
   await once(finder, 'listening');
   const { port } = finder.address();
@@ -109,7 +109,7 @@ end`,
   return { requests, rate: requests / ((await simulator.cpuSeconds()) - before) };
 }
 
-/** A GET stream to each of the first servers, with the Unix times at which it opened and heard each change. */
+/** A GET stream to each of the first servers, with the Unix times at which it heard each change. */
 export async function openStreams({ port }: Simulator, count: number) {
   const now = () => performance.timeOrigin + performance.now();
   const open = async (id: number) => {

@@ -4,12 +4,20 @@ import pLimit from 'p-limit';
 import which from 'which';
 import { inspectServer } from '../../main/workbench/simulator.ts';
 import { medians, printTable } from './measure.ts';
-import { listsPerCpuSecond, openStreams, type Simulator, withSimulator } from './simulator-process.ts';
+import {
+  listsPerCpuSecond,
+  openStreams,
+  type Simulator,
+  startSimulator,
+  withSimulator,
+} from './simulator-process.ts';
 
 const FLEET = 10_000;
 const MILLION = 1_000_000;
 const ROUNDS = 3;
 const HEARING_MS = 5_000;
+/** Each process sets its own clock against the system's. */
+const CLOCK_SKEW_MS = 5;
 const OURS = [process.execPath, join(import.meta.dirname, '..', '..', 'out', 'main', 'cli.js'), 'simulate'];
 const GO = process.env.MCP_SIMULATOR_BINARY && [process.env.MCP_SIMULATOR_BINARY];
 const PROGRAMS = GO ? [OURS, GO] : [OURS];
@@ -31,16 +39,7 @@ export async function benchSimulator(folder: string) {
     for (const { socket } of streams) socket.resetAndDestroy();
     return { idle, streaming };
   });
-  const rates = await medians(
-    ROUNDS,
-    PROGRAMS.map(
-      (program) => () =>
-        withSimulator(program, [`-servers=${FLEET}`], async (simulator) => {
-          await listsPerCpuSecond(simulator, FLEET, 1, folder);
-          return (await listsPerCpuSecond(simulator, FLEET, 3, folder)).rate;
-        }),
-    ),
-  );
+  const rates = await measureRates(folder);
   const heard = await eachProgram(FLEET, EVERY_SECOND, hear);
   const million = await measureMillion(folder);
   const tooBig = GO && `not run: about ${Math.round((fleet[1].idle * (MILLION / FLEET)) / 1024)} GB`;
@@ -60,7 +59,7 @@ export async function benchSimulator(folder: string) {
     ],
     ['10,000 subscribers: changes heard a second', '10,000', ...both(heard, 'perSecond')],
     ['10,000 subscribers: p99 of a gap off 1 s, ms', '', ...both(heard, 'unevenMs')],
-    ['10,000 subscribers: lost', '0', heard[0].lost, GO && 'cannot be seen'],
+    ['10,000 subscribers: lost, or 1 s late', '0', heard[0].lost, GO && 'cannot be seen'],
     ['10,000 subscribers: p99 delay, ms', '50', heard[0].delayMs, GO && 'cannot be seen'],
   ];
   const cell = (value: Row[3]) =>
@@ -90,6 +89,20 @@ async function eachProgram<T>(
   return results;
 }
 
+async function measureRates(folder: string) {
+  const simulators: Simulator[] = [];
+  try {
+    for (const program of PROGRAMS) simulators.push(await startSimulator(program, [`-servers=${FLEET}`]));
+    const measures = simulators.map(
+      (each) => async () => (await listsPerCpuSecond(each, FLEET, 3, folder)).rate,
+    );
+    for (const warmUp of measures) await warmUp();
+    return await medians(ROUNDS, measures);
+  } finally {
+    for (const simulator of simulators) await simulator.stop();
+  }
+}
+
 async function measureMillion(folder: string) {
   const flags = [`-servers=${MILLION}`];
   const [firstReplyMs] = await medians(ROUNDS, [
@@ -114,30 +127,23 @@ async function hear(simulator: Simulator, ours: boolean) {
     heard.flatMap((at, index) => (index > 0 && within(at) ? [Math.abs(at - heard[index - 1] - 1_000)] : [])),
   );
   const perSecond = streams.flatMap(({ heard }) => heard.filter(within)).length / (HEARING_MS / 1_000);
-  return { perSecond, unevenMs: p99(gaps), ...(ours && (await againstSchedule(simulator, streams, within))) };
+  return { perSecond, unevenMs: p99(gaps), ...(ours && (await againstSchedule(simulator, streams, from))) };
 }
 
-/** Pairs each change that was due in the window with the first unclaimed notification after it. */
+/** A change that is not heard before the next is due counts as lost. One change's time gives them all. */
 async function againstSchedule(
   { port }: Simulator,
   streams: { id: number; heard: number[] }[],
-  within: (at: number) => boolean,
+  from: number,
 ) {
   const delays: number[] = [];
   let lost = 0;
-  // Each process sets its own clock against the system's.
-  const skewMs = 2;
   await pLimit(20).map(streams, async ({ id, heard }) => {
-    const changes = (await inspectServer(`http://127.0.0.1:${port}`, id)).changes
-      .map(({ at }) => at)
-      .reverse();
-    const inWindow = changes.filter(within);
-    if (inWindow.length < HEARING_MS / 1_000 - 1)
-      throw new Error('The machine is too busy to read the changes in time.');
-    for (const due of inWindow) {
-      const index = heard.findIndex((at) => at >= due - skewMs);
-      if (index < 0) lost++;
-      else delays.push(heard.splice(index, 1)[0] - due);
+    const [latest] = (await inspectServer(`http://127.0.0.1:${port}`, id)).changes;
+    for (let due = from + ((latest.at - from) % 1_000); due < from + HEARING_MS; due += 1_000) {
+      const heardAt = heard.find((at) => at >= due - CLOCK_SKEW_MS && at < due + 1_000 - CLOCK_SKEW_MS);
+      if (heardAt === undefined) lost++;
+      else delays.push(heardAt - due);
     }
   });
   return { lost, delayMs: p99(delays) };

@@ -25,8 +25,13 @@ export class HttpRequest {
     this.url = url;
     this.takesChunks = versionMinor > 0;
     this.keepAlive = shouldKeepAlive && this.takesChunks;
-    this.#headers = headers.map((text, index) => (index % 2 === 0 ? text.toLowerCase() : text));
-    this.headBytes = headers.reduce((sum, text) => sum + text.length, url.length);
+    this.#headers = headers;
+    this.headBytes = url.length;
+    for (let index = 0; index < headers.length; index++) {
+      const text = headers[index] ?? '';
+      this.headBytes += text.length;
+      if (index % 2 === 0) headers[index] = text.toLowerCase();
+    }
   }
 
   header(name: string): string | undefined {
