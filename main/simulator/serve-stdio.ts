@@ -17,7 +17,7 @@ export async function serveStdio(
   out: Writable,
   signal: AbortSignal,
 ): Promise<void> {
-  const peer: Peer = { version: undefined };
+  const peer: Peer = { version: undefined, out };
   const stream: Stream = { out, frame: (message) => `${message}\n`, end: () => {}, cut: () => {} };
   const listeners = new Map<unknown, Subscriber>();
   const unanswered = new Set<Promise<void>>();

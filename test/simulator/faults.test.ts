@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { Faults } from '../../main/simulator/faults.ts';
+import { Fleet } from '../../main/simulator/fleet.ts';
+import { answer } from '../../main/simulator/protocol/answer.ts';
 import { simulatorRequest } from '../../main/workbench/simulator.ts';
 import { eventually, rpc, startFleet } from './support.ts';
 
@@ -107,4 +109,13 @@ test('a delayed reply is held back, and shutdown lets it out', async () => {
   await eventually(() => slow.metric('faults_total{kind="latency"}')).toBe(1);
   giveUp.abort();
   expect(await held).toBe('given up');
+});
+
+test('a delayed list counts only if the client is still there', async () => {
+  const fleet = new Fleet(await simulatorRequest({ latencyMs: 1 }));
+  const list = (writable) => answer(fleet, 0, JSON.stringify(rpc('tools/list')), { out: { writable } });
+  await list(false);
+  expect(fleet.summary().servers_seen).toBe(0);
+  await list(true);
+  expect(fleet.summary().servers_seen).toBe(1);
 });

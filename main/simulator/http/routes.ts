@@ -51,6 +51,7 @@ function serveMcp(fleet: Fleet, id: number, request: HttpRequest, connection: Co
   const peer: Peer = {
     version: request.header('mcp-protocol-version'),
     session: request.header('mcp-session-id'),
+    out: connection.out,
     head: request,
   };
   if (fleet.sessions.isExpired(id, peer.session)) {

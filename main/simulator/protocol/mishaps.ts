@@ -34,5 +34,9 @@ const FAULTS: Record<CallFault, (fleet: Fleet, call: Call, variety: number) => O
 
 export function runWithMishap(fleet: Fleet, call: Call, { delayMs, fault, variety }: Mishap): Answer {
   const run = (): Answer => (fault ? FAULTS[fault](fleet, call, variety) : runMethod(fleet, call));
-  return delayMs > 0 ? sleep(delayMs, undefined, { ref: false }).then(run) : run();
+  if (delayMs === 0) return run();
+  // A list that the client gave up waiting for must not count as its catching up.
+  return sleep(delayMs, undefined, { ref: false }).then(() =>
+    call.peer.out.writable ? run() : { kind: 'hang' },
+  );
 }
