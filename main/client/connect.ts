@@ -36,6 +36,8 @@ async function switchToSse(
   let adopted = false;
   const sse = new SseTransport(url, headers, {
     onMessage: (text) => connection.onMessage(text),
+    onUnusableReply: (id, failure, cutOff) => connection.onUnusableReply(id, failure, cutOff),
+    onRedirect: (redirect) => connection.onRedirect(redirect),
     isPending: (id) => connection.isPending(id),
     onRequestFailed: (id, failure) => connection.onRequestFailed(id, failure),
     // A URL that has no stream is no HTTP+SSE server, and the refusal of the POST is the error to give.
@@ -48,5 +50,7 @@ async function switchToSse(
   connection.transport = sse;
   void streamable.close();
   adopted = !connection.closedBy && (await settleWithin(ENDPOINT_MS, sse.open())) === true;
+  // That POST was only a guess at the transport.
+  if (adopted) connection.evidence.redirect = undefined;
   return adopted;
 }

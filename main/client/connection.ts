@@ -9,12 +9,14 @@ import {
 import { PendingRequests } from './pending-requests.ts';
 import { answerTo, WITHHOLD } from './server-requests.ts';
 import type { MessageHeaders, OpenTransport, Receiver, Transport } from './transport.ts';
-import { WireEvidence } from './wire-evidence.ts';
+import { type Redirect, WireEvidence } from './wire-evidence.ts';
 
 /** A request serialised once and sent many times. */
 export interface PreparedRequest {
   text(id: number): string;
   headers: MessageHeaders;
+  /** What it was prepared from. One without it is made by hand, and may be invalid. */
+  spec?: unknown;
 }
 
 /** Callbacks, since a promise for each call slows a load test. Exactly one of the first two runs. */
@@ -26,6 +28,9 @@ export interface ReplyHandler {
 
 /** Probes find a request by its id among a handler's variables, where a small number could be anything. */
 export const FIRST_ID = 1_001;
+
+/** Progress on a stream of its own may be read this long after a result that was sent later. */
+const OVERTAKING_MS = 25;
 
 const STARTS_LIKE_JSON = /^\s*[{[]/;
 
@@ -45,6 +50,7 @@ export class Connection implements Receiver {
   readonly #forgotten = new Set<unknown>();
   #lastId = FIRST_ID - 1;
   #closedBy: RequestFailure | undefined;
+  #pendingAtClose: number[] | undefined;
 
   constructor(open: OpenTransport) {
     this.transport = open(this);
@@ -58,9 +64,19 @@ export class Connection implements Receiver {
     return this.#lastId - FIRST_ID + 1;
   }
 
+  wasSent(id: unknown): boolean {
+    return typeof id === 'number' && id >= FIRST_ID && id <= this.#lastId;
+  }
+
+  /** The requests that wait for a reply, or did when the connection closed. The oldest is first. */
+  pendingIds(): number[] {
+    return this.#pendingAtClose ?? this.#pending.ids();
+  }
+
   /** Returns the request's id. The handler never runs before this returns. */
   start(request: PreparedRequest, handler: ReplyHandler): number {
     const id = ++this.#lastId;
+    if (!request.spec) this.evidence.firstHandmadeId = Math.min(id, this.evidence.firstHandmadeId);
     const closedBy = this.#closedBy;
     if (closedBy) {
       setImmediate(() => handler.onFailure(closedBy));
@@ -76,6 +92,7 @@ export class Connection implements Receiver {
   }
 
   notify(method: string, params?: JsonObject): Promise<void> {
+    this.evidence.notifications.add(method, this.#lastId);
     return this.transport.send(JSON.stringify({ jsonrpc: '2.0', method, params }), this.headers);
   }
 
@@ -86,15 +103,31 @@ export class Connection implements Receiver {
     return true;
   }
 
-  onMessage(text: string, at = performance.now()): void {
+  onMessage(text: string, at = performance.now(), aside = false): void {
     // Replies that come while a server is being stopped would look like strays.
     if (this.#closedBy) return;
     const message = text[0] === '{' || STARTS_LIKE_JSON.test(text) ? parseJson(text) : undefined;
     const understood = Array.isArray(message)
-      ? message.length > 0 && message.every((item) => this.#dispatch(item, text, at))
-      : this.#dispatch(message, text, at);
-    if (understood || text.trim() === '') return;
-    if (!this.#failedAsGarbled(text, 'is not valid JSON-RPC')) this.evidence.noise.add(text, this.#lastId);
+      ? message.length > 0 && message.every((item) => this.#dispatch(item, text, at, aside))
+      : this.#dispatch(message, text, at, aside);
+    if (understood) return;
+    if (text.trim() === '') {
+      if (this.transport.name === 'stdio') this.evidence.blankLines += 1;
+      return;
+    }
+    this.evidence.noise.add(text, this.#lastId);
+    this.#failIfGarbled(text, 'is not valid JSON-RPC');
+  }
+
+  onUnusableReply(id: number, failure: RequestFailure, cutOff?: string): void {
+    if (cutOff) this.evidence.cutOff.add(cutOff, this.#lastId);
+    if (!this.failsGarbledReplies || !this.isPending(id)) return;
+    this.evidence.firstSpoiledId = Math.min(id, this.evidence.firstSpoiledId);
+    this.onRequestFailed(id, failure);
+  }
+
+  onRedirect(redirect: Redirect): void {
+    this.evidence.redirect = { ...redirect, from: this.evidence.redirect?.from ?? redirect.from };
   }
 
   isPending(id: number): boolean {
@@ -107,54 +140,67 @@ export class Connection implements Receiver {
 
   onClosed(failure: RequestFailure): void {
     this.#closedBy ??= failure;
+    this.#pendingAtClose ??= this.#pending.ids();
     for (const handler of this.#pending.takeAll()) handler.onFailure(failure);
   }
 
-  #dispatch(message: unknown, text: string, at: number): boolean {
+  #dispatch(message: unknown, text: string, at: number, aside: boolean): boolean {
     if (!isObject(message) || message.jsonrpc !== '2.0') return false;
     if (typeof message.method === 'string') {
-      this.#onServerMessage(message.method, message, at);
+      if (message.id !== undefined) this.#onServerRequest(message.method, message, at);
+      else if (isObject(message.params)) this.#onNotification(message.method, message.params, text, aside);
       return true;
     }
+    const { evidence } = this;
     const handler = this.#pending.take(message.id);
     if (!handler) {
       if (this.#forgotten.has(message.id)) return true;
-      if (!this.#failedAsGarbled(text, 'has its id altered'))
-        this.evidence.unknownIds.add(text, this.#lastId);
+      evidence.unknownIds.add(text, this.#lastId);
+      this.#failIfGarbled(text, 'has its id altered');
       return true;
+    }
+    if (at !== evidence.lastReplyAt) {
+      evidence.earlierReplyAt = evidence.lastReplyAt;
+      evidence.lastReplyAt = at;
     }
     if (isObject(message.result) && !message.error) handler.onResult(message.result, at);
     else handler.onFailure(failureFromError(message.error));
     return true;
   }
 
-  #failedAsGarbled(text: string, problem: string): boolean {
-    if (!this.failsGarbledReplies || text[0] !== '{' || !/"(?:result|error)"\s*:/.test(text)) return false;
-    const handler = this.#pending.take(Number(/"id"\s*:\s*"?(\d+)/.exec(text)?.[1]));
-    handler?.onFailure(new RequestFailure('Malformed', `The reply ${problem}: ${text}`));
-    return handler !== undefined;
+  #failIfGarbled(text: string, problem: string): void {
+    if (!this.failsGarbledReplies || text[0] !== '{' || !/"(?:result|error)"\s*:/.test(text)) return;
+    const id = Number(/"id"\s*:\s*"?(\d+)/.exec(text)?.[1]);
+    this.onUnusableReply(id, new RequestFailure('Malformed', `The reply ${problem}: ${text}`));
   }
 
-  #onServerMessage(method: string, { id, params }: JsonObject, at: number): void {
-    if (id !== undefined) {
-      const result = this.answer(method, params);
-      this.evidence.serverRequests.add({
-        id,
-        method,
-        at,
-        afterId: this.#lastId,
-        answered: result !== WITHHOLD,
-      });
-      if (result === WITHHOLD) return;
-      const outcome = result
-        ? { result }
-        : { error: { code: METHOD_NOT_FOUND, message: 'Method not found' } };
-      void this.transport.send(JSON.stringify({ jsonrpc: '2.0', id, ...outcome }), this.headers);
-    } else if (method === 'notifications/progress' && isObject(params)) {
-      // A call's progress token is its id.
-      this.#pending.get(params.progressToken)?.onProgress?.();
-    } else if (method === 'notifications/cancelled' && isObject(params)) {
-      this.evidence.serverRequests.waiting.delete(params.requestId);
-    }
+  #onServerRequest(method: string, { id, params }: JsonObject, at: number): void {
+    const result = this.answer(method, params);
+    this.evidence.serverRequests.add({
+      id,
+      method,
+      at,
+      afterId: this.#lastId,
+      answered: result !== WITHHOLD,
+    });
+    if (result === WITHHOLD) return;
+    const outcome = result ? { result } : { error: { code: METHOD_NOT_FOUND, message: 'Method not found' } };
+    void this.transport.send(JSON.stringify({ jsonrpc: '2.0', id, ...outcome }), this.headers);
+  }
+
+  #onNotification(method: string, params: JsonObject, text: string, aside: boolean): void {
+    const { evidence } = this;
+    if (method === 'notifications/cancelled') evidence.serverRequests.waiting.delete(params.requestId);
+    if (method !== 'notifications/progress') return;
+    // A call's progress token is its id.
+    const token = params.progressToken;
+    const handler = this.#pending.get(token);
+    if (handler) handler.onProgress?.();
+    else if (!this.wasSent(token)) evidence.unknownProgress.add(text, this.#lastId);
+    else if (
+      !this.#forgotten.has(token) &&
+      !(aside && performance.now() - evidence.lastReplyAt < OVERTAKING_MS)
+    )
+      evidence.lateProgress.add(text, this.#lastId);
   }
 }

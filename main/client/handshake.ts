@@ -6,11 +6,11 @@ import {
   type TransportName,
 } from '../../shared/protocol.ts';
 import type { Target } from '../../shared/target.ts';
-import type { Connection } from './connection.ts';
+import { type Connection, FIRST_ID } from './connection.ts';
 import { versionHeader } from './http/mcp-headers.ts';
 import { suggestsSse } from './http/sse-signs.ts';
 import { isObject, type JsonObject, RequestFailure } from './json-rpc.ts';
-import { CLIENT_INFO, prepareRequest } from './requests.ts';
+import { CLIENT_INFO, type PreparedCall, prepareRequest } from './requests.ts';
 import { CLIENT_CAPABILITIES } from './server-requests.ts';
 
 const UNSUPPORTED_VERSION = -32022;
@@ -70,7 +70,9 @@ async function newestFirst(connection: Connection, whenSilent: () => Promise<voi
   await Promise.race([discovery, whenSilent()]);
   if (discovered) return discovered;
   try {
-    return await initialize(connection, LATEST_HANDSHAKE_VERSION);
+    const greeting = await initialize(connection, LATEST_HANDSHAKE_VERSION);
+    connection.forget(FIRST_ID);
+    return greeting;
   } catch (error) {
     // A stateless server that was only slow to start has answered both by now.
     if (discovered) return discovered;
@@ -99,10 +101,13 @@ function offersStateless({ code, data }: RequestFailure): boolean {
   return Array.isArray(supported) && supported.includes(STATELESS_VERSION);
 }
 
-async function initialize(connection: Connection, protocolVersion: string): Promise<Greeting> {
+export function initializeRequest(protocolVersion: string): PreparedCall {
   const params = { protocolVersion, capabilities: CLIENT_CAPABILITIES, clientInfo: CLIENT_INFO };
-  const send = (): Promise<JsonObject> =>
-    connection.request(prepareRequest(undefined, { method: 'initialize', params }));
+  return prepareRequest(undefined, { method: 'initialize', params });
+}
+
+async function initialize(connection: Connection, protocolVersion: string): Promise<Greeting> {
+  const send = (): Promise<JsonObject> => connection.request(initializeRequest(protocolVersion));
   const result = await send().catch(async (failure: unknown) => {
     if (suggestsSse(failure) && (await connection.fallBack?.())) return send();
     throw failure;

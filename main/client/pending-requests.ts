@@ -34,6 +34,11 @@ export class PendingRequests<Handler> {
   }
 
   /** The oldest first. */
+  ids(): number[] {
+    return this.#entries().map(([id]) => id);
+  }
+
+  /** The oldest first. */
   takeAll(): Handler[] {
     return this.#drain().map(([, handler]) => handler);
   }
@@ -44,14 +49,18 @@ export class PendingRequests<Handler> {
     return this.#ids[slot] === id ? slot : -1;
   }
 
-  #drain(): [number, Handler][] {
+  #entries(): [number, Handler][] {
     const inRing = this.#handlers.flatMap((handler, slot) =>
       handler === undefined ? [] : [[this.#ids[slot], handler]],
     );
-    const entries = [...this.#lapped, ...inRing] as [number, Handler][];
+    return ([...this.#lapped, ...inRing] as [number, Handler][]).sort(([a], [b]) => a - b);
+  }
+
+  #drain(): [number, Handler][] {
+    const entries = this.#entries();
     this.#lapped.clear();
     this.#handlers.fill(undefined);
-    return entries.sort(([a], [b]) => a - b);
+    return entries;
   }
 
   #grow(): void {

@@ -53,6 +53,7 @@ export class Session {
   }
 
   call(call: PreparedCall, handler: CallHandler): void {
+    this.connection.evidence.callsSent += 1;
     handler.requestId = this.connection.start(
       call,
       this.#stateless ? this.#givingInput(call, handler, 1) : handler,

@@ -2,18 +2,19 @@ import { RequestFailure } from './json-rpc.ts';
 import { MAX_MESSAGE_BYTES, messageTooLarge } from './limits.ts';
 import { LineReader } from './line-reader.ts';
 import { describeExit, type ServerProcess } from './process/server-process.ts';
+import type { SharedStdin } from './process/shared-stdin.ts';
 import type { Receiver, Transport } from './transport.ts';
-
-const UNFINISHED_SAMPLE_BYTES = 64 * 1024;
 
 export class StdioTransport implements Transport {
   readonly name = 'stdio';
+  readonly stdin: SharedStdin;
   readonly #server: ServerProcess;
   readonly #lines: LineReader;
   #outgoing = '';
 
   constructor(server: ServerProcess, receiver: Receiver) {
     this.#server = server;
+    this.stdin = server.sharedStdin;
     let readAt = 0;
     this.#lines = new LineReader((line) => receiver.onMessage(line, readAt));
     server.stdout.on('data', (chunk: Buffer) => {
@@ -47,8 +48,8 @@ export class StdioTransport implements Transport {
     this.request(0, text);
   }
 
-  unfinished(): string {
-    return this.#lines.unfinished(UNFINISHED_SAMPLE_BYTES);
+  unfinished(): string[] {
+    return [this.#lines.unfinished(MAX_MESSAGE_BYTES)];
   }
 
   async close(): Promise<void> {

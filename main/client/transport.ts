@@ -1,5 +1,7 @@
 import type { TransportName } from '../../shared/protocol.ts';
 import type { RequestFailure } from './json-rpc.ts';
+import type { SharedStdin } from './process/shared-stdin.ts';
+import type { Redirect } from './wire-evidence.ts';
 
 /** Names and values in turn. Only HTTP sends them. */
 export type MessageHeaders = readonly string[];
@@ -7,6 +9,7 @@ export type MessageHeaders = readonly string[];
 /** Moves JSON-RPC text to and from a server, and knows nothing of what it means. */
 export interface Transport {
   readonly name: TransportName;
+  readonly stdin?: SharedStdin;
   /** Never throws: a request that cannot be delivered comes back through the receiver. */
   request(id: number, text: string, headers: MessageHeaders): void;
   /** Sends a notification or a reply. Settles when later messages cannot overtake it, and never rejects. */
@@ -16,13 +19,19 @@ export interface Transport {
   /** Closes the response to one request, where each has its own. */
   hangUp?(id: number): void;
   /** Text that has arrived but is not a whole message yet. */
-  unfinished(): string;
+  unfinished(): string[];
   close(): Promise<void>;
 }
 
 export interface Receiver {
-  /** `at` is when its bytes were read, by `performance.now()`. Left out, it is now. */
-  onMessage(text: string, at?: number): void;
+  /**
+   * `at` is when its bytes were read, by `performance.now()`. Left out, it is now. One that came `aside`, on a stream
+   * that carries no replies, may have been overtaken by a reply.
+   */
+  onMessage(text: string, at?: number, aside?: boolean): void;
+  /** The response to a request ended with a reply that no client can use. `cutOff` is its last event, if never ended. */
+  onUnusableReply(id: number, failure: RequestFailure, cutOff?: string): void;
+  onRedirect(redirect: Redirect): void;
   isPending(id: number): boolean;
   onRequestFailed(id: number, failure: RequestFailure): void;
   /** Nothing more will arrive. */

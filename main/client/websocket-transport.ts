@@ -53,8 +53,8 @@ export class WebSocketTransport implements Transport {
   }
 
   /** The library shows nothing of a message until it is whole. */
-  unfinished(): string {
-    return '';
+  unfinished(): string[] {
+    return [];
   }
 
   async close(): Promise<void> {

@@ -1,7 +1,7 @@
 import type { PagingLoop } from './paging.ts';
 
 const MAX_SAMPLES = 5;
-const MAX_LATEST = 32;
+const MAX_KEPT = 32;
 
 export interface Sighting {
   text: string;
@@ -9,16 +9,18 @@ export interface Sighting {
   afterId: number;
 }
 
-/** Counts every occurrence and keeps the first few and the last few, unredacted and in memory only. */
-export class Tally {
+/** Counts every occurrence and keeps a few, unredacted and in memory only. */
+class Tally {
   count = 0;
+  /** The first few. */
   readonly samples: string[] = [];
-  readonly latest: Sighting[] = [];
+  /** The first ones and the last ones, in order. */
+  readonly kept: Sighting[] = [];
 
   add(text: string, afterId: number): void {
     this.count += 1;
     if (this.samples.length < MAX_SAMPLES) this.samples.push(text);
-    if (this.latest.push({ text, afterId }) > MAX_LATEST) this.latest.shift();
+    if (this.kept.push({ text, afterId }) > MAX_KEPT) this.kept.splice(MAX_KEPT / 2, 1);
   }
 }
 
@@ -44,7 +46,7 @@ class ServerRequests {
 
   add(request: ServerRequest): void {
     this.count += 1;
-    if (this.latest.push(request) > MAX_LATEST) this.latest.shift();
+    if (this.latest.push(request) > MAX_KEPT) this.latest.shift();
     if (!request.answered) this.waiting.set(request.id, request);
   }
 }
@@ -62,8 +64,10 @@ export class WireEvidence {
   readonly noise = new Tally();
   /** Replies whose id belongs to no request in flight. */
   readonly unknownIds = new Tally();
-  /** Replies that are known to answer a notification. */
-  readonly notificationReplies = new Tally();
+  /** What was left of an event stream that ended in the middle of an event. */
+  readonly cutOff = new Tally();
+  /** The methods of the notifications that we sent. */
+  readonly notifications = new Tally();
   /** Progress for a request that has had its reply. */
   readonly lateProgress = new Tally();
   /** Progress for a token that was never sent. */
@@ -73,6 +77,15 @@ export class WireEvidence {
   readonly pagingLoops = new Map<string, PagingLoop>();
   /** Where a POST was last sent on to. */
   redirect: Redirect | undefined;
-  /** When a request last got its reply, by `performance.now()`. */
+  /** How replies were seen to wait in the server's buffer until the reply to a later request pushed them out. */
+  pushedOut: 'while-in-flight' | 'once-given-up' | undefined;
+  blankLines = 0;
+  callsSent = 0;
+  /** The first request that was failed because its reply was unusable. */
+  firstSpoiledId = Number.POSITIVE_INFINITY;
+  /** The first request that may not be valid JSON-RPC. From there on, its sender judges the replies that fit nothing. */
+  firstHandmadeId = Number.POSITIVE_INFINITY;
+  /** When a reply was last read, by `performance.now()`, and when one was before that. */
   lastReplyAt = 0;
+  earlierReplyAt = 0;
 }

@@ -5,12 +5,13 @@ import { describeExit } from '../client/process/server-process.ts';
 import type { Redactor } from '../redaction/redactor.ts';
 import { describePlace, describeWait } from './describe-stack.ts';
 import { type CallGroup, groupCalls, type StuckCall } from './group-calls.ts';
-import { hangHint } from './hang-hints.ts';
-import { hangState } from './hang-state.ts';
-import { hangSummary } from './hang-summary.ts';
 import { sourceAround } from './source-excerpt.ts';
 import { append, placeKey, placeOf, StackGraph } from './stack-graph.ts';
 import type { Stall } from './stall.ts';
+import { PLACE_STATES, SERVER_STATES, WIRE_STATES } from './states/index.ts';
+import { type Explained, firstToExplain } from './states/state.ts';
+import { unexplainedHang } from './states/unexplained-hang.ts';
+import { since } from './wire/bytes.ts';
 
 export interface Hang {
   stall: Stall;
@@ -18,31 +19,69 @@ export interface Hang {
   calls: readonly StuckCall[];
 }
 
-/** One finding for each place at which calls are stuck. */
+interface Cause {
+  group: CallGroup;
+  state: Explained;
+  /** The state's own observations say all that matters. */
+  standsAlone?: boolean;
+}
+
+/** One finding for each cause: a state of the whole server or of its replies, or else each place at which calls are stuck. */
 export function hangFindings({ stall, calls }: Hang, redactor: Redactor): Promise<Finding[]> {
   const graph = new StackGraph(stall.stacks);
   return Promise.all(
-    groupCalls(calls, graph, stall).map(async (group): Promise<Finding> => {
-      const kind = hangState(group, stall);
-      const location = placeOf(group.stack);
+    causesOf(calls, graph, stall).map(async ({ group, state, standsAlone }): Promise<Finding> => {
+      const { kind, summary, hint, observations = [], stack = group.stack } = state;
+      const location = placeOf(stack);
       return {
         kind,
         severity: 'error',
         tool: group.calls[0]?.tool,
-        summary: hangSummary(kind, group, graph, stall),
-        hint: hangHint(kind, group, graph, stall),
+        summary,
+        hint,
         location,
         evidence: {
-          observations: [...aboutStacks(group, graph, calls), ...aboutServer(stall)],
+          observations: standsAlone
+            ? observations
+            : [...observations, ...aboutStacks(group, graph, calls), ...aboutServer(stall)],
           calls: group.calls.map(({ index }) => index),
           source: location && (await sourceAround(location, stall.sources, redactor)),
-          stacks: mergeIdentical([...(group.stack ? graph.chainFrom(group.stack) : []), ...stall.stacks]),
+          stacks: mergeIdentical([...(stack ? graph.chainFrom(stack) : []), ...stall.stacks]),
           stderr: stall.stderr || undefined,
           exit: stall.exit,
         },
       };
     }),
   );
+}
+
+function causesOf(calls: readonly StuckCall[], graph: StackGraph, stall: Stall): Cause[] {
+  const byPlace = (some: readonly StuckCall[]): Cause[] =>
+    groupCalls(some, graph, stall).map((group) => {
+      const scene = { group, graph, stall };
+      return { group, state: firstToExplain(PLACE_STATES, scene) ?? unexplainedHang(scene) };
+    });
+  const places = byPlace(calls);
+  const [first] = places;
+  if (!first || first.state.kind === 'crashed') return places;
+
+  // A call that the server is still working on has no reply that could be lost.
+  const isAtWork = ({ requestId }: StuckCall): boolean =>
+    graph.serving(requestId).some(({ activity }) => activity !== 'idle');
+  const [atWork, lost] = [calls.filter(isAtWork), calls.filter((call) => !isAtWork(call))];
+  const firstId = calls.reduce(
+    (least, { requestId }) => Math.min(least, requestId),
+    stall.bytes.pending.at(-1) ?? 0,
+  );
+  const onWire =
+    (lost.length > 0 || calls.length === 0) && firstToExplain(WIRE_STATES, since(firstId, stall.bytes));
+  if (onWire) {
+    const group = { stack: undefined, proven: true, calls: lost, queued: [] };
+    return [{ group, state: onWire, standsAlone: true }, ...(atWork.length > 0 ? byPlace(atWork) : [])];
+  }
+  const group = { ...first.group, calls: [...calls] };
+  const state = firstToExplain(SERVER_STATES, { group, graph, stall });
+  return state ? [{ group, state, standsAlone: true }] : places;
 }
 
 function aboutStacks(

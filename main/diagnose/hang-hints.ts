@@ -1,8 +1,6 @@
 import type { Stack, Wait } from '../../shared/stacks.ts';
 import { describePlace } from './describe-stack.ts';
-import type { CallGroup } from './group-calls.ts';
-import type { HangState } from './hang-state.ts';
-import { mayHoldEventLoop, placeOf, type StackGraph } from './stack-graph.ts';
+import { placeOf, type StackGraph } from './stack-graph.ts';
 import type { Stall } from './stall.ts';
 
 type Advice = string | ({ other: string } & Partial<Record<Stack['runtime'], string>>);
@@ -65,24 +63,7 @@ const WHEN_BLOCKING: Partial<Record<Wait['kind'], Advice>> & { other: Advice } =
   },
 };
 
-const WHEN_SPINNING =
-  'Check what should end this loop. If it waits for other code, await that code instead of polling. If the line runs a regular expression, look for nested repeats.';
-
-export function hangHint(
-  state: HangState,
-  { stack, calls }: CallGroup,
-  graph: StackGraph,
-  stall: Stall,
-): string {
-  if (state === 'crashed') {
-    if (calls.length === 0) return 'It died while starting. The end of its stderr should say why.';
-    return placeOf(stack)
-      ? 'One call took down the whole server. Handle the failure at this line, and return it as a tool error.'
-      : 'Read the end of stderr for the cause; --capture-stderr keeps all of it. A tool should return an error, not end the process.';
-  }
-  if (!stack || !placeOf(stack)) return hintWithoutPlace(state, stall);
-  if (state === 'busy-loop') return WHEN_SPINNING;
-  const blocksLoop = state === 'event-loop-blocked' && mayHoldEventLoop(stack);
+export function hintForWait(stack: Stack, graph: StackGraph, blocksLoop: boolean): string {
   const advice =
     hintForCycle(stack, graph) ??
     (blocksLoop ? (WHEN_BLOCKING[stack.waits_for?.kind ?? 'task'] ?? WHEN_BLOCKING.other) : undefined) ??
@@ -114,19 +95,18 @@ function hintForHolder(stack: Stack, graph: StackGraph): string | undefined {
   );
 }
 
-function hintWithoutPlace(state: HangState, stall: Stall): string {
+export function hintWithoutPlace(
+  stall: Stall,
+  lookFor = 'a wait with no timeout, or a path that never sends its reply',
+): string {
   if (stall.lostReplies.length > 0) {
     return 'The server sent something that no client can match to a request. Write each reply whole, with its id unchanged, end it with a newline, and flush.';
   }
   if (!stall.watched)
     return 'Add --server with the command that starts it, and the CPU, the stacks and the line can be read too.';
-  const lookFor = {
-    'busy-loop': 'a loop whose condition never changes',
-    'event-loop-blocked': 'a blocking call in the code that reads requests',
-  }[state as string];
   const where =
     stall.stacks.length > 0
       ? "No stack is in the server's own code."
       : 'No stacks could be read: that needs Python, Node, Go or Java, outside a container and with the environment that it was given.';
-  return `${where} Look for ${lookFor ?? 'a wait with no timeout, or a path that never sends its reply'}. If the work is only slow, raise --grace-period.`;
+  return `${where} Look for ${lookFor}. If the work is only slow, raise --grace-period.`;
 }

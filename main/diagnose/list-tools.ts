@@ -3,6 +3,7 @@ import type { Job } from '../../shared/jobs.ts';
 import { Redactor } from '../redaction/redactor.ts';
 import { describeServer } from './describe-server.ts';
 import { Servers } from './servers.ts';
+import { explainsStart } from './start-attempt.ts';
 import { startServer } from './start-server.ts';
 
 export const listTools: Job<'list-tools'> = async (target, _emit, signal) => {
@@ -13,7 +14,7 @@ export const listTools: Job<'list-tools'> = async (target, _emit, signal) => {
     if (startup.ready) {
       return { server: describeServer(target, redactor, startup.session), tools: startup.tools };
     }
-    const hang = startup.findings.find(({ location }) => location);
+    const hang = startup.findings.find(explainsStart);
     throw new WorkbenchError({ ...startup.error, ...(hang && { message: hang.summary, hint: hang.hint }) });
   } finally {
     await servers.stopAll('sound');

@@ -1,12 +1,19 @@
 import type { PingRecord } from '../../shared/timeline.ts';
 import type { Session } from '../client/session.ts';
 import { settleWithin } from '../settle-within.ts';
+import { watchForPush } from './push-watch.ts';
 import type { Timeline } from './timeline.ts';
 
 const INTERVAL_MS = 250;
 const FIRST_TURN_MS = 100;
 /** A server that takes longer than this over a request that needs no work is not answering. */
 const PATIENCE_MS = 750;
+
+interface Ping {
+  sentAt: number;
+  answered: Promise<boolean>;
+  settled: boolean;
+}
 
 export interface Silence {
   from: number;
@@ -20,7 +27,7 @@ export class Liveness {
   readonly #session: Session;
   readonly #timeline: Timeline;
   #timer: NodeJS.Timeout | undefined;
-  #latest: { sentAt: number; answered: Promise<boolean>; settled: boolean } | undefined;
+  #latest: Ping | undefined;
   #sent = 0;
   #hasAnswered = false;
   #method: string | undefined;
@@ -42,24 +49,39 @@ export class Liveness {
   /** Whether it answers now. An earlier answer does not count, as the stall may have spread since. */
   async isAnswering(): Promise<boolean> {
     this.stop();
+    const earlier = this.#latest?.settled === false ? this.#latest : undefined;
+    // A new one even so, since a child of the server may have taken that one.
+    if (
+      earlier &&
+      (await settleWithin(FIRST_TURN_MS, Promise.race([earlier.answered, this.#send().answered])))
+    )
+      return true;
+    this.#latest = earlier;
     // Two turns, so that a server which ignores pings is also asked the other way.
-    if (await settleWithin(FIRST_TURN_MS, this.#ping().answered)) return true;
+    if (!earlier && (await settleWithin(FIRST_TURN_MS, this.#send(true).answered))) return true;
     const { sentAt, answered } = this.#ping();
     return (await settleWithin(Math.max(0, sentAt + PATIENCE_MS - performance.now()), answered)) ?? false;
   }
 
-  #ping(): { sentAt: number; answered: Promise<boolean> } {
-    const sentAt = performance.now();
+  #ping(): Ping {
     if (this.#latest && !this.#latest.settled) {
       if (this.#method || this.#hasAnswered) return this.#latest;
       // It may only ignore pings, and it is known to answer this.
       this.#method = 'tools/list';
     }
+    return this.#send();
+  }
+
+  #send(callsGivenUp = false): Ping {
+    const sentAt = performance.now();
     const record: PingRecord = { index: ++this.#sent, start_ms: this.#timeline.at(sentAt) };
     this.#timeline.ping(record);
-    const answered = this.#session.ping(this.#method).then((wasAnswered) => {
+    const method = this.#method;
+    const answered = watchForPush(this.#session.connection, callsGivenUp).then(async (notePush) => {
+      const wasAnswered = await this.#session.ping(method);
       ping.settled = true;
       if (!wasAnswered) return false;
+      notePush?.();
       this.#hasAnswered = true;
       const now = performance.now();
       const { from, to } = this.longestSilence;

@@ -14,7 +14,14 @@ export interface Captured extends Required<Capture> {
   problems: string[];
 }
 
-export const NOTHING_CAPTURED: Captured = { stacks: [], sources: {}, incomplete: false, problems: [] };
+export const NOTHING_CAPTURED: Captured = {
+  stacks: [],
+  sources: {},
+  incomplete: false,
+  blind: false,
+  childStarts: [],
+  problems: [],
+};
 
 /** Every runtime's probe for one server, and the folder through which they talk. */
 export class StackProbes {
@@ -68,6 +75,8 @@ function merge(outcomes: readonly Outcome[]): Captured {
     stacks: captures.flatMap(({ stacks }) => stacks),
     sources: Object.assign({}, ...captures.map(({ sources }) => sources)),
     incomplete: captures.some(({ incomplete }) => incomplete),
+    blind: captures.some(({ blind }) => blind),
+    childStarts: captures.flatMap(({ childStarts = [] }) => childStarts).sort((a, b) => a.at - b.at),
     problems: outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? String(outcome.reason) : [])),
   };
 }

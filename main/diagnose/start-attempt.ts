@@ -5,9 +5,12 @@ import { FIRST_ID } from '../client/connection.ts';
 import { RequestFailure } from '../client/json-rpc.ts';
 import { settleWithin } from '../settle-within.ts';
 import { hangFindings } from './hang-findings.ts';
+import { nameSilence } from './silent-start.ts';
 import { observeStall, type Stall } from './stall.ts';
 import { startupFailure, startupSilence } from './startup-errors.ts';
+import { SERVER_STATES, WIRE_STATES } from './states/index.ts';
 import type { Ready, WatchedServer } from './watched-server.ts';
+import { redirect } from './wire/redirect.ts';
 
 /** On a repeat, a server that has done nothing for this long may have reached the place where it hung before. */
 const IDLE_MS = 700;
@@ -28,6 +31,8 @@ export type Attempt = Startup & {
   mayBeDiscover?: boolean;
   /** It hung, and tracing from its first line could say where. */
   needsTracing?: boolean;
+  /** It exited or went silent on stdio without one reply. */
+  neverReplied?: boolean;
 };
 
 interface Diagnosis {
@@ -35,11 +40,28 @@ interface Diagnosis {
   findings: Finding[];
 }
 
+const SELF_EXPLAINING = new Set([...WIRE_STATES, ...SERVER_STATES].map(({ kind }) => kind));
+
+/** Whether a finding says why a server did not come up. That is a fault of the server, and not of how it was run. */
+export function explainsStart({ kind, location, severity }: Finding): boolean {
+  return location !== undefined || SELF_EXPLAINING.has(kind) || (kind === 'redirect' && severity === 'error');
+}
+
+/** A start that failed for a reason that is known. */
+export function failedBy(finding: Finding, stderr?: string): Startup {
+  return {
+    ready: false,
+    error: { code: 'handshake-failed', message: finding.summary, hint: finding.hint, stderr },
+    findings: [{ ...finding, evidence: { stderr, ...finding.evidence } }],
+  };
+}
+
 /** One try at bringing a server to its tool list. A `repeat` of one that failed does not wait longer than it must. */
 export async function attemptStart(
   server: WatchedServer,
   protocol: Target['protocol'],
   repeat = false,
+  tryFurtherStarts?: () => Promise<Finding | undefined>,
 ): Promise<Attempt> {
   const { process, target } = server;
   const deadline = performance.now() + target.startupTimeoutMs;
@@ -53,10 +75,23 @@ export async function attemptStart(
       Promise.race([opening, ...others.map((other) => other.then(() => undefined))]),
     );
 
+  let named: Finding | undefined;
+  const naming = new Promise<void>((resolve, reject) =>
+    nameSilence(server, tryFurtherStarts).then((finding) => {
+      named = finding;
+      if (finding) resolve();
+    }, reject),
+  );
   let outcome = await waitAtMost(
     target.startupTimeoutMs,
+    naming,
     ...(repeat && process ? [process.resources.untilIdle(IDLE_MS)] : []),
   );
+  if (named && !outcome) {
+    const stderr = process?.log.tail() || undefined;
+    await server.stop('stuck');
+    return failedBy(named, stderr);
+  }
   let diagnosis: Diagnosis | undefined;
   while (!outcome) {
     const earlier = diagnosis;
@@ -72,15 +107,25 @@ export async function attemptStart(
   if (outcome) diagnosis = process?.child.exit?.code === UNSETTLED_AWAIT ? await diagnose(server) : undefined;
   await server.stop('stuck');
 
-  const { stall, findings = [] } = diagnosis ?? {};
-  const placed = findings.some(({ location }) => location);
+  const { stall, findings: hangs = [] } = diagnosis ?? {};
+  const findings = [...hangs, ...redirect(server)];
+  const placed = findings.some(explainsStart);
+  const unheard =
+    server.step === 'handshake' && (error.code === 'server-exited' || error.code === 'server-silent');
   const mayBeDiscover =
     process !== undefined &&
     protocol === 'auto' &&
-    server.step === 'handshake' &&
-    (error.code === 'server-exited' || error.code === 'server-silent') &&
+    unheard &&
     (!placed || stall?.stacks.some(({ request_ids }) => request_ids.includes(DISCOVER_ID)));
-  return { ready: false, error, findings, mayBeDiscover, needsTracing: !placed && stall?.incomplete };
+  const neverReplied = unheard && !target.url && !placed && server.connection.evidence.lastReplyAt === 0;
+  return {
+    ready: false,
+    error,
+    findings,
+    mayBeDiscover,
+    needsTracing: !placed && stall?.incomplete,
+    neverReplied,
+  };
 }
 
 async function diagnose(server: WatchedServer): Promise<Diagnosis> {

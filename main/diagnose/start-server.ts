@@ -2,8 +2,9 @@ import type { ErrorReport } from '../../shared/error-report.ts';
 import type { Finding } from '../../shared/findings.ts';
 import { LATEST_HANDSHAKE_VERSION } from '../../shared/protocol.ts';
 import type { Target } from '../../shared/target.ts';
+import { explainByFraming, explainByFurtherStarts } from './further-starts.ts';
 import type { Servers } from './servers.ts';
-import { type Attempt, attemptStart, type Startup } from './start-attempt.ts';
+import { type Attempt, attemptStart, explainsStart, failedBy, type Startup } from './start-attempt.ts';
 import type { WatchOptions } from './watched-process.ts';
 import type { WatchedServer } from './watched-server.ts';
 
@@ -13,8 +14,27 @@ export async function startServer(
   target: Target,
   options: Partial<WatchOptions> = {},
 ): Promise<Startup> {
-  const start = async (protocol: Target['protocol'], repeat: boolean, how = options): Promise<Attempt> =>
-    attemptStart(await servers.launch(target, how), protocol, repeat);
+  let experiments: Promise<Finding | undefined> | undefined;
+  const experiment = (): Promise<Finding | undefined> =>
+    (experiments ??= explainByFurtherStarts(servers, target));
+  const attempt = await startWithRetries(target, options, async (protocol, repeat, how) =>
+    attemptStart(await servers.launch(target, how), protocol, repeat, experiment),
+  );
+  if (attempt.ready || !attempt.neverReplied) return attempt;
+  // A server that expects a header may also die of the first line without one.
+  const cause = await (attempt.error.code === 'server-exited'
+    ? explainByFraming(servers, target)
+    : experiment());
+  return cause ? failedBy(cause, attempt.error.stderr) : attempt;
+}
+
+async function startWithRetries(
+  target: Target,
+  options: Partial<WatchOptions>,
+  attempt: (protocol: Target['protocol'], repeat: boolean, how: Partial<WatchOptions>) => Promise<Attempt>,
+): Promise<Attempt> {
+  const start = (protocol: Target['protocol'], repeat: boolean, how = options): Promise<Attempt> =>
+    attempt(protocol, repeat, how);
   const first = await start(target.protocol, false);
   if (first.ready || !(first.mayBeDiscover || first.needsTracing)) return first;
 
@@ -22,7 +42,7 @@ export async function startServer(
   const cautious = target.protocol === 'auto' ? LATEST_HANDSHAKE_VERSION : target.protocol;
   const hung = first.findings.length > 0;
   const second = await start(cautious, hung, hung ? { probes: 'tracing' } : options);
-  if (!second.ready) return hung && !second.findings.some(({ location }) => location) ? first : second;
+  if (!second.ready) return hung && !second.findings.some(explainsStart) ? first : second;
 
   // A cold cache or a race would also spare a second start, so the request is blamed only if it fails again.
   await second.server.stop('sound');

@@ -6,7 +6,7 @@ import { describeExit } from '../client/process/server-process.ts';
 import { redactUrl } from '../redaction/redact-url.ts';
 import { hintForSilence, hintForStatus, hintForUnreachable } from './url-hints.ts';
 import type { StartupStep, WatchedServer } from './watched-server.ts';
-import { describeLostReplies } from './wire-findings.ts';
+import { bytesOf, describeLostReplies } from './wire/bytes.ts';
 
 const MESSAGE_CHARS = 300;
 
@@ -78,7 +78,7 @@ export function startupSilence(server: WatchedServer, stderr = ''): ErrorReport 
         : 'Check that it speaks MCP on stdio, one JSON message a line, and flushes each reply. For an HTTP server, add --url.';
   return {
     code: 'server-silent',
-    message: [unheard, ...describeLostReplies(server), ...onStdout(server)].join(' '),
+    message: [unheard, ...describeLostReplies(bytesOf(server)), ...onStdout(server)].join(' '),
     hint: `${check} If it is only slow to start, raise --startup-timeout.`,
     stderr: stderr || undefined,
   };

@@ -33,6 +33,9 @@ export class WatchedServer {
   step: StartupStep = 'listen';
   /** `upAt` is when it listened at its URL, or on stdio first answered. `readyAt` is when it listed its tools. */
   readonly times = { launchedAt: 0, upAt: 0, readyAt: 0 };
+  /** When it listed its tools, by `Date.now()`, which the probes share. */
+  readySince = Number.POSITIVE_INFINITY;
+  stderrBytesAtReady = 0;
   readonly #ownsProcess: boolean;
   #stopped: Promise<void> | undefined;
 
@@ -95,6 +98,9 @@ export class WatchedServer {
     if (!url) this.times.upAt = performance.now();
     const tools = await session.listTools();
     this.times.readyAt = performance.now();
+    await this.connection.transport.stdin?.findServer();
+    this.readySince = Date.now();
+    this.stderrBytesAtReady = this.process?.log.bytes ?? 0;
     return { session, tools };
   }
 

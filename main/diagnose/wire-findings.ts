@@ -1,36 +1,39 @@
 import type { Finding } from '../../shared/findings.ts';
-import { countOf } from '../../shared/wording.ts';
+import type { Sighting } from '../client/wire-evidence.ts';
+import { WIRE_STATES } from './states/index.ts';
+import { leftInBuffer, UNTIL_LATER_REPLY } from './states/reply-not-flushed.ts';
+import { type Explained, firstToExplain } from './states/state.ts';
 import type { WatchedServer } from './watched-server.ts';
+import { bytesOf, since } from './wire/bytes.ts';
+import { paginationLoop } from './wire/pagination-loop.ts';
+import { redirect } from './wire/redirect.ts';
+import { stderrFlood } from './wire/stderr-flood.ts';
+import { stdoutNoise } from './wire/stdout-noise.ts';
+import { strayProgress } from './wire/stray-progress.ts';
+import { strayReplies } from './wire/stray-replies.ts';
 
-const QUOTE_CHARS = 160;
-
-/** Signs that a server did reply, in a way that no client can use. */
-export function describeLostReplies({ connection, redactor }: WatchedServer): string[] {
-  const { noise, unknownIds } = connection.evidence;
-  const garbled = noise.latest.filter(({ text }) => text.includes('"jsonrpc"'));
-  const quote = (text = ''): string => redactor.excerpt(text, QUOTE_CHARS);
-  const unfinished = connection.transport.unfinished();
-  return [
-    unknownIds.count > 0 &&
-      `${countOf(unknownIds.count, 'message')} had an id that no waiting request has: ${quote(unknownIds.samples[0])}`,
-    garbled.length > 0 &&
-      `${countOf(garbled.length, 'message')} could not be read as JSON-RPC: ${quote(garbled[0]?.text)}`,
-    unfinished.trim() !== '' && `A message was begun and never ended: ${quote(unfinished)}`,
-  ].filter((sentence) => sentence !== false);
-}
+const WATCHERS = [paginationLoop, redirect, stdoutNoise, strayReplies, strayProgress, stderrFlood];
 
 /** What watching a connection has shown, whatever was asked of the server. */
-export function wireFindings({ connection, redactor, target }: WatchedServer): Finding[] {
-  const { count, samples } = connection.evidence.noise;
-  if (count === 0 || target.url) return [];
-  const quotes = samples.map((line) => redactor.excerpt(line.trimEnd(), QUOTE_CHARS));
+export function wireFindings(server: WatchedServer): Finding[] {
+  const { firstSpoiledId, pushedOut } = server.connection.evidence;
+  const bytes = { ...bytesOf(server), pushedOut: false };
+  const firstLostId = Math.min(firstSpoiledId, bytes.pending[0] ?? firstSpoiledId);
+  const state = Number.isFinite(firstLostId)
+    ? firstToExplain(WIRE_STATES, since(firstLostId, bytes))
+    : undefined;
+  // The bytes that a state explains are that state's. While calls are stuck on it, their diagnosis names it.
+  const isUnexplained = ({ afterId }: Sighting): boolean => !state || afterId < firstLostId;
   return [
-    {
-      kind: 'stdout-noise',
-      severity: 'warning',
-      summary: `The server wrote ${countOf(count, 'line')} of other text to stdout, where only JSON-RPC belongs: ${quotes[0]}`,
-      hint: 'Some clients drop the connection over this. Log to stderr: console.error in Node, print(..., file=sys.stderr) in Python.',
-      evidence: { observations: quotes.map((quote) => `On stdout: ${quote}`) },
-    },
+    ...(state && bytes.pending.length === 0 ? [stateFinding(state)] : []),
+    ...(pushedOut === 'while-in-flight'
+      ? [stateFinding({ kind: 'reply-not-flushed', ...leftInBuffer(UNTIL_LATER_REPLY) })]
+      : []),
+    ...WATCHERS.flatMap((watcher) => watcher(server, isUnexplained)),
   ];
+}
+
+/** For a state that is known without a stuck call. */
+export function stateFinding({ kind, summary, hint, observations = [] }: Explained): Finding {
+  return { kind, severity: 'error', summary, hint, evidence: { observations } };
 }

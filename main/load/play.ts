@@ -1,5 +1,6 @@
 import type { ErrorReport } from '../../shared/error-report.ts';
 import { toErrorReport } from '../../shared/errors.ts';
+import { explainsStart } from '../diagnose/start-attempt.ts';
 import { StartupError } from './engine/links.ts';
 import type { LoadRun } from './engine/load-run.ts';
 import type { Plan } from './verdict/result.ts';
@@ -22,6 +23,6 @@ export async function play(run: LoadRun, { scenario, settings }: Plan): Promise<
   } catch (thrown) {
     if (!(thrown instanceof StartupError)) return toErrorReport(thrown);
     run.report.findings.push(...thrown.findings);
-    return thrown.findings.some(({ location }) => location) ? undefined : toErrorReport(thrown);
+    return thrown.findings.some(explainsStart) ? undefined : toErrorReport(thrown);
   }
 }

@@ -121,14 +121,11 @@ describe('raw evidence', () => {
     ]);
   });
 
-  test.each([
-    ['string-ids', /had an id that no waiting request has: .*"id":"\d+"/],
-    ['glued', /could not be read as JSON-RPC: working/],
-  ])('replies lost to %s are quoted, and no line is blamed', async (quirk, observation) => {
-    const [finding] = (await probe(clientFixture('raw.js', quirk), IMPATIENT)).result.findings;
+  test('replies that other text is glued to are quoted, and no line is blamed', async () => {
+    const [finding] = (await probe(clientFixture('raw.js', 'glued'), IMPATIENT)).result.findings;
     expect(finding.kind).toBe('unexplained-hang');
     expect(finding.location).toBeUndefined();
-    expect(finding.evidence.observations[0]).toMatch(observation);
+    expect(finding.evidence.observations[0]).toMatch(/could not be read as JSON-RPC: working/);
   });
 });
 

@@ -3,6 +3,7 @@ import { MAX_MESSAGE_BYTES, messageTooLarge } from '../limits.ts';
 import type { HttpSocket, ResponseReader } from './http-socket.ts';
 
 const EVENT_STREAM = /^text\/event-stream/i;
+const EVENT_END = /\r\n\r\n|\n\n|\r\r/;
 
 export interface ExchangeListener {
   /** The JSON-RPC request that it waits for. */
@@ -23,6 +24,7 @@ export class Exchange implements ResponseReader {
   readonly #socket: HttpSocket | undefined;
   readonly #listener: ExchangeListener;
   #headers: string[] = [];
+  #hasNewEvent = false;
   #events: EventSourceParser | undefined;
 
   constructor(socket: HttpSocket | undefined, listener: ExchangeListener) {
@@ -60,7 +62,7 @@ export class Exchange implements ResponseReader {
     if (status !== 200 || !EVENT_STREAM.test(this.header('content-type') ?? '')) return;
     this.#events = createParser({
       onEvent: ({ id, event = 'message', data }) => {
-        this.body = '';
+        this.#hasNewEvent = true;
         this.lastEventId = id ?? this.lastEventId;
         this.#listener.onEvent?.(event, data, this);
       },
@@ -73,6 +75,8 @@ export class Exchange implements ResponseReader {
   onText(text: string): void {
     this.body += text;
     this.#events?.feed(text);
+    if (this.#hasNewEvent) this.body = text.endsWith('\n\n') ? '' : (text.split(EVENT_END).at(-1) ?? '');
+    this.#hasNewEvent = false;
     if (this.body.length <= MAX_MESSAGE_BYTES) return;
     this.#socket?.destroy(
       messageTooLarge('in one reply', 'Page large results, and end each SSE event with a blank line.'),

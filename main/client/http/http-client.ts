@@ -52,10 +52,9 @@ export class HttpClient {
     );
   }
 
-  unfinished(): string {
+  unfinished(): string[] {
     // Comment lines only keep a stream alive.
-    const bodies = this.#sockets.readers().map(({ body }) => body.replace(/^:.*$/gm, '').trim());
-    return bodies.find(Boolean) ?? '';
+    return this.#sockets.readers().map(({ body }) => body.replace(/^:.*$/gm, '').trim());
   }
 
   destroy(): void {
@@ -97,9 +96,16 @@ export class HttpClient {
 
   #onResponse({ request, listener, redirects }: Queued, socket: HttpSocket, exchange: Exchange): void {
     this.#sockets.release(socket);
-    const moved = redirects < MAX_REDIRECTS && redirectOf(exchange, request);
-    if (moved) {
-      request.endpoint.url = moved;
+    const { status } = exchange;
+    const from = request.endpoint.url;
+    const to = redirectOf(exchange, from);
+    const followed =
+      to?.origin === from.origin &&
+      redirects < MAX_REDIRECTS &&
+      (KEEPS_METHOD.has(status) || request.method === 'GET');
+    if (to && request.method === 'POST') this.#receiver.onRedirect({ status, from, to, followed });
+    if (followed) {
+      request.endpoint.url = to;
       this.dispatch(request, listener, redirects + 1);
     } else {
       listener.onEnd(exchange);
@@ -116,13 +122,11 @@ export class HttpClient {
   }
 }
 
-function redirectOf(exchange: Exchange, { method, endpoint: { url: from } }: HttpRequest): URL | undefined {
-  const { status } = exchange;
-  if (!KEEPS_METHOD.has(status) && !(method === 'GET' && BECOMES_GET.has(status))) return undefined;
+function redirectOf(exchange: Exchange, from: URL): URL | undefined {
+  if (!KEEPS_METHOD.has(exchange.status) && !BECOMES_GET.has(exchange.status)) return undefined;
   const location = exchange.header('location');
   const next = location === undefined ? null : URL.parse(location, from.href);
-  if (next?.origin !== from.origin) return undefined;
   // A rule that adds a slash often forgets the query, which holds a key or the session.
-  if (next.pathname !== from.pathname) next.search ||= from.search;
-  return next;
+  if (next && next.pathname !== from.pathname) next.search ||= from.search;
+  return next ?? undefined;
 }

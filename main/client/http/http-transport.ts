@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { settleWithin } from '../../settle-within.ts';
+import { isObject, parseJson } from '../json-rpc.ts';
 import { GOODBYE_MS } from '../limits.ts';
 import type { MessageHeaders, Receiver, Transport } from '../transport.ts';
 import type { Exchange, ExchangeListener } from './exchange.ts';
@@ -24,6 +25,13 @@ interface Outgoing {
   body?: string;
   /** The event after which a broken stream goes on. */
   resumeAfter?: string;
+}
+
+/** A result is there, though it did not settle the request: its id is wrong, or its event has no end. */
+function hasResult({ isEventStream, body }: Exchange): boolean {
+  const text = isEventStream ? /^data:(.*)$/m.exec(body)?.[1] : body;
+  const message = parseJson(text ?? '');
+  return isObject(message) && message.jsonrpc === '2.0' && 'result' in message;
 }
 
 /** Streamable HTTP. */
@@ -50,23 +58,32 @@ export class HttpTransport implements Transport {
   }
 
   send(body: string, headers: MessageHeaders): Promise<void> {
-    return new Promise((resolve) => this.#dispatch({ verb: 'POST', headers, body }, () => resolve()));
+    return new Promise((resolve) =>
+      this.#dispatch({ verb: 'POST', headers, body }, ({ status, body: answer }) => {
+        // A refusal may give its reason as a JSON-RPC error. An acceptance has no body.
+        if (status < 300 && answer.includes('"jsonrpc"')) this.#receiver.onMessage(answer);
+        resolve();
+      }),
+    );
   }
 
   listen(headers: MessageHeaders, resumeAfter?: string): void {
     this.#listenHeaders = headers;
     // The stream is optional: a server may refuse it, but one that it ends is to be opened again.
-    this.#dispatch({ verb: 'GET', headers, resumeAfter }, (exchange) => {
+    const onEnd = (exchange: Exchange): void => {
       if (exchange.isEventStream)
         this.#retry(exchange, () => this.listen(headers, exchange.lastEventId ?? resumeAfter));
-    });
+    };
+    this.#dispatch({ verb: 'GET', headers, resumeAfter }, onEnd, (event, data) =>
+      this.#onEvent(event, data, true),
+    );
   }
 
   hangUp(id: number): void {
     this.#http.hangUp(id);
   }
 
-  unfinished(): string {
+  unfinished(): string[] {
     return this.#http.unfinished();
   }
 
@@ -109,6 +126,8 @@ export class HttpTransport implements Transport {
       const failure = httpFailure(exchange, error);
       const ended = inSession && sessionEnded(failure);
       if (ended) this.#receiver.onClosed(ended);
+      else if (!error && exchange.status === 200 && hasResult(exchange))
+        this.#receiver.onUnusableReply(id, failure, exchange.isEventStream ? exchange.body : undefined);
       else this.#receiver.onRequestFailed(id, failure);
     }
   }
@@ -132,7 +151,7 @@ export class HttpTransport implements Transport {
   #dispatch(
     outgoing: Outgoing,
     onEnd: ExchangeListener['onEnd'],
-    onEvent: ExchangeListener['onEvent'] = this.#onEvent,
+    onEvent: ExchangeListener['onEvent'] = (event, data) => this.#onEvent(event, data),
     requestId?: number,
   ): void {
     const { verb: method, body, resumeAfter } = outgoing;
@@ -152,7 +171,7 @@ export class HttpTransport implements Transport {
     }
   };
 
-  readonly #onEvent = (event: string, data: string): void => {
-    if (event === 'message') this.#receiver.onMessage(data);
-  };
+  #onEvent(event: string, data: string, aside = false): void {
+    if (event === 'message') this.#receiver.onMessage(data, undefined, aside);
+  }
 }

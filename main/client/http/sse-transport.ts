@@ -60,7 +60,7 @@ export class SseTransport implements Transport {
     return new Promise((resolve) => this.#post(body, headers, () => resolve(), resolve));
   }
 
-  unfinished(): string {
+  unfinished(): string[] {
     return this.#http.unfinished();
   }
 

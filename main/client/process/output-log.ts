@@ -10,6 +10,7 @@ const TAIL_CHARS = 4_000;
 
 /** A server's log output. It is always drained, and passed on only in whole, redacted lines. */
 export class OutputLog {
+  bytes = 0;
   readonly #redactor: Redactor;
   readonly #onText: (text: string) => void;
   #recent = '';
@@ -27,6 +28,7 @@ export class OutputLog {
     };
     stream.setEncoding('utf8');
     stream.on('data', (text: string) => {
+      this.bytes += Buffer.byteLength(text);
       this.#recent += text;
       if (this.#recent.length > 2 * KEPT_CHARS) this.#recent = this.raw();
       const lineEnd = text.lastIndexOf('\n') + 1;

@@ -7,6 +7,7 @@ import { settleWithin } from '../../settle-within.ts';
 import type { OutputLog } from './output-log.ts';
 import { ProcessTree, TREE_MARKER } from './process-tree.ts';
 import { Reaper } from './reaper.ts';
+import { SharedStdin } from './shared-stdin.ts';
 import { checkDirectory, spawnError } from './spawn-errors.ts';
 
 const DRAIN_MS = 200;
@@ -39,6 +40,7 @@ export class ServerProcess {
   readonly stdin: Writable;
   readonly stdout: Readable;
   readonly tree: ProcessTree;
+  readonly sharedStdin: SharedStdin;
   /** Settles when the process has ended and its last output has been read. */
   readonly exited: Promise<Exit>;
   exit: Exit | undefined;
@@ -75,6 +77,7 @@ export class ServerProcess {
     this.stdout = child.stdout;
     this.#stderr = child.stderr;
     this.tree = new ProcessTree(this.pid, reaper);
+    this.sharedStdin = new SharedStdin(this.pid, this.tree);
     // A write to a dead server fails, and its exit tells that story better.
     child.stdin.on('error', () => {});
     const closed = new Promise((resolve) => child.once('close', resolve));

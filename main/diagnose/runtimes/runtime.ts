@@ -17,6 +17,10 @@ export interface Capture {
   sources?: Record<string, string>;
   /** A rerun with `traceEverything` could place calls that this capture cannot. */
   incomplete?: boolean;
+  /** Work may be going on that no stack shows. */
+  blind?: boolean;
+  /** Where a process last started a child that shares its stdin, and when, by `Date.now()`. */
+  childStarts?: { stack: Stack; at: number }[];
 }
 
 interface LaunchOptions {

@@ -4,7 +4,6 @@ import type { LoadRun } from '../engine/load-run.ts';
 
 const SATURATED_SHARE = 0.9;
 const NOTABLE_PAUSE_MS = 500;
-const QUOTE_CHARS = 160;
 const STALLS_LISTED = 10;
 
 /** What the numbers of a held load would otherwise hide. */
@@ -14,7 +13,6 @@ export function loadFindings(run: LoadRun, closed: boolean): Finding[] {
   return [
     ...missedFindings(run),
     ...stallFindings(run, closed),
-    ...strayFindings(run),
     ...saturationFindings(busyShare, run.watchdog.longestPauseMs),
   ];
 }
@@ -51,20 +49,6 @@ function stallFindings({ recorder, series }: LoadRun, closed: boolean): Finding[
           .slice(0, STALLS_LISTED)
           .map(({ from, ms }) => `No reply for ${formatMs(ms)} from ${series.secsAt(from).toFixed(1)}s on.`),
       },
-    },
-  ];
-}
-
-function strayFindings({ links, redactor }: LoadRun): Finding[] {
-  const { count = 0, samples = [] } = links.first?.server.connection.evidence.unknownIds ?? {};
-  if (count === 0) return [];
-  return [
-    {
-      kind: 'stray-reply',
-      severity: 'warning',
-      summary: `${countOf(count, 'message')} answered no waiting request: ${redactor.excerpt(samples[0] ?? '', QUOTE_CHARS)}`,
-      hint: 'Answer each request once, with its id unchanged, and never answer a notification.',
-      evidence: { observations: [] },
     },
   ];
 }

@@ -55,7 +55,7 @@ function install() {
     if (!traceEverything) delete process.env.MCP_WORKBENCH_NODE_PROBE;
   });
   recordSyncCalls(state, trace.spend);
-  watchChildren();
+  watchChildren((stack) => files.write('child', { stack, at: Date.now() }));
   reportExit((report) => files.write('exit', { ...report, sharedStdin: hasSharedStdin() }));
   if (traceEverything) trace.startUnlimited();
   files.write('process', { entry });

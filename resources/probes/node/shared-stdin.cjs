@@ -1,6 +1,9 @@
 const { ChildProcess } = require('node:child_process');
+const { captureSite, printedFrames } = require('./call-sites.cjs');
 
 let shared = false;
+/** @type {((stack: string) => void) | undefined} */
+let onShared;
 
 /**
  * Notes a child's `stdio` option, and tells whether it hands on this process's stdin.
@@ -10,11 +13,16 @@ function noteStdio(stdio) {
   const input = Array.isArray(stdio) ? stdio[0] : stdio;
   const shares = input === 'inherit' || (input?.fd ?? input) === 0;
   shared ||= shares;
+  if (shares) onShared?.(printedFrames(captureSite(noteStdio)));
   return shares;
 }
 
-/** Every asynchronous way to start a child ends in this method. */
-function watchChildren() {
+/**
+ * Every asynchronous way to start a child ends in this method.
+ * @param {(stack: string) => void} report Gets each place that hands stdin on.
+ */
+function watchChildren(report) {
+  onShared = report;
   /** @type {any} */
   const { prototype } = ChildProcess;
   prototype.spawn = new Proxy(prototype.spawn, {

@@ -9,11 +9,12 @@ import sys
 
 def _start_probe(folder):
     try:
-        from mcp_workbench_probe import exits, watcher
+        from mcp_workbench_probe import children, exits, watcher
 
         exchange = os.path.join(folder, "processes")
         watcher.start(exchange)
         exits.record(exchange)
+        children.record(exchange)
     except Exception:  # The server must run with or without its probe.
         pass
 

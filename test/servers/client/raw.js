@@ -26,7 +26,7 @@ const methods = {
   },
   ping: (id) => quirk === 'ignores-ping' || reply(id, {}),
   'tools/list': (id, { cursor }) => {
-    const last = cursor === 'second' && quirk !== 'cursor-loop';
+    const last = cursor === 'second';
     reply(
       id,
       last

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Stack, Wait } from '../../../../shared/stacks.ts';
 import { waitForFile } from '../probe-files.ts';
 import type { Capture, ProbeContext } from '../runtime.ts';
@@ -22,12 +22,19 @@ import { syncCallStack, type ThreadStack, threadStack } from './thread-stacks.ts
 /** The probe answers in a fraction of this, unless the machine is overloaded. */
 const CAPTURE_TIMEOUT_MS = 8_000;
 
+const childStartSchema = z.object({ stack: z.string(), at: z.number() });
+
 export async function captureStall({ directory }: ProbeContext): Promise<Capture> {
   const captures = (await liveProcesses(directory)).map(async (probed) => {
     const report = parse(stallReportSchema, await ask(probed, 'capture', 'stall', CAPTURE_TIMEOUT_MS));
     if (!report) return { stacks: [] };
     const locator = await locatorFor(probed, handlerStacks(report), report.sourceMaps);
-    return toCapture(probed, locator, explainStall(report, probed, locator));
+    const child = parse(childStartSchema, await waitForFile(probed.file('child'), 0));
+    return {
+      ...toCapture(probed, locator, explainStall(report, probed, locator)),
+      blind: !report.responsive || (report.trace?.hasGap ?? true),
+      childStarts: child && probed.serves ? childStarts(child, probed, locator) : [],
+    };
   });
   return merge(await Promise.all(captures));
 }
@@ -41,6 +48,19 @@ export async function captureExit({ directory, stderr }: ProbeContext): Promise<
     return toCapture(probed, locator, explainExit(report, stderr(), locator));
   });
   return merge(await Promise.all(captures));
+}
+
+function childStarts(
+  { stack, at }: z.infer<typeof childStartSchema>,
+  probed: ProbedProcess,
+  locator: Locator,
+): Capture['childStarts'] {
+  const places = parseStack(stack).map((frame) => locator.locate(frame));
+  const found: Found = {
+    stacks: [{ name: 'Start of the child', activity: 'idle', places }],
+    incomplete: false,
+  };
+  return toCapture(probed, locator, found).stacks.map((start) => ({ stack: start, at }));
 }
 
 /** A launcher ends because its child did. An error before any call may still be a server's, in a set-up step. */
@@ -134,6 +154,8 @@ function merge(captures: Capture[]): Capture {
   return {
     stacks: captures.flatMap(({ stacks }) => stacks),
     sources: Object.assign({}, ...captures.map(({ sources }) => sources)),
+    blind: captures.some(({ blind }) => blind),
+    childStarts: captures.flatMap((capture) => capture.childStarts ?? []),
     incomplete: captures.some(({ incomplete }) => incomplete),
   };
 }

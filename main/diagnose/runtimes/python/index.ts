@@ -1,4 +1,5 @@
 import type { Runtime } from '../runtime.ts';
+import { childStarts } from './child-starts.ts';
 import { crashStacks } from './crash.ts';
 import { askProbe } from './live-probe.ts';
 import { installProbe, probedPids } from './probe-folder.ts';
@@ -11,7 +12,10 @@ export const pythonRuntime: Runtime = {
   async capture(context) {
     const [pids, probed] = await Promise.all([context.pids(), probedPids(context.directory)]);
     const stacks = pids.map((pid) => (probed.includes(pid) ? askProbe(context, pid) : spyOn(context, pid)));
-    return { stacks: intoPoolWorkers((await Promise.all(stacks)).flat()) };
+    return {
+      stacks: intoPoolWorkers((await Promise.all(stacks)).flat()),
+      childStarts: await childStarts(context, probed),
+    };
   },
 
   captureExit: async (context) => ({ stacks: await crashStacks(context) }),

@@ -10,11 +10,11 @@ export const probeFolder = (directory: string): string => join(directory, 'pytho
 
 const exchangeFolder = (directory: string): string => join(probeFolder(directory), 'processes');
 
-/** One of the files through which a process and we talk. watcher.py and exits.py describe them. */
+/** One of the files through which a process and we talk. watcher.py, exits.py and children.py describe them. */
 export function exchangeFile(
   directory: string,
   pid: number,
-  kind: 'request' | 'answer' | 'stall' | 'exit',
+  kind: 'request' | 'answer' | 'stall' | 'exit' | 'child',
 ): string {
   return join(exchangeFolder(directory), `${pid}.${kind}`);
 }
