@@ -134,6 +134,10 @@ export class Connection implements Receiver {
     return this.#pending.get(id) !== undefined;
   }
 
+  isForgotten(id: number): boolean {
+    return this.#forgotten.has(id);
+  }
+
   onRequestFailed(id: number, failure: RequestFailure): void {
     this.#pending.take(id)?.onFailure(failure);
   }

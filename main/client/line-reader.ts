@@ -14,8 +14,8 @@ export class LineReader {
     return this.#unfinishedBytes;
   }
 
-  unfinished(maxBytes: number): string {
-    return Buffer.concat(this.#parts, Math.min(maxBytes, this.#unfinishedBytes)).toString();
+  unfinished(): string {
+    return Buffer.concat(this.#parts).toString();
   }
 
   push(chunk: Buffer): void {

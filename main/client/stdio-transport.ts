@@ -2,19 +2,16 @@ import { RequestFailure } from './json-rpc.ts';
 import { MAX_MESSAGE_BYTES, messageTooLarge } from './limits.ts';
 import { LineReader } from './line-reader.ts';
 import { describeExit, type ServerProcess } from './process/server-process.ts';
-import type { SharedStdin } from './process/shared-stdin.ts';
 import type { Receiver, Transport } from './transport.ts';
 
 export class StdioTransport implements Transport {
   readonly name = 'stdio';
-  readonly stdin: SharedStdin;
-  readonly #server: ServerProcess;
+  readonly server: ServerProcess;
   readonly #lines: LineReader;
   #outgoing = '';
 
   constructor(server: ServerProcess, receiver: Receiver) {
-    this.#server = server;
-    this.stdin = server.sharedStdin;
+    this.server = server;
     let readAt = 0;
     this.#lines = new LineReader((line) => receiver.onMessage(line, readAt));
     server.stdout.on('data', (chunk: Buffer) => {
@@ -49,7 +46,7 @@ export class StdioTransport implements Transport {
   }
 
   unfinished(): string[] {
-    return [this.#lines.unfinished(MAX_MESSAGE_BYTES)];
+    return [this.#lines.unfinished()];
   }
 
   async close(): Promise<void> {
@@ -57,7 +54,7 @@ export class StdioTransport implements Transport {
   }
 
   readonly #flush = (): void => {
-    if (this.#outgoing !== '' && this.#server.stdin.writable) this.#server.stdin.write(this.#outgoing);
+    if (this.#outgoing !== '' && this.server.stdin.writable) this.server.stdin.write(this.#outgoing);
     this.#outgoing = '';
   };
 }

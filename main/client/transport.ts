@@ -1,6 +1,6 @@
 import type { TransportName } from '../../shared/protocol.ts';
 import type { RequestFailure } from './json-rpc.ts';
-import type { SharedStdin } from './process/shared-stdin.ts';
+import type { ServerProcess } from './process/server-process.ts';
 import type { Redirect } from './wire-evidence.ts';
 
 /** Names and values in turn. Only HTTP sends them. */
@@ -9,7 +9,8 @@ export type MessageHeaders = readonly string[];
 /** Moves JSON-RPC text to and from a server, and knows nothing of what it means. */
 export interface Transport {
   readonly name: TransportName;
-  readonly stdin?: SharedStdin;
+  /** The process at the other end, on stdio. */
+  readonly server?: ServerProcess;
   /** Never throws: a request that cannot be delivered comes back through the receiver. */
   request(id: number, text: string, headers: MessageHeaders): void;
   /** Sends a notification or a reply. Settles when later messages cannot overtake it, and never rejects. */

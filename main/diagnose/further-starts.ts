@@ -5,6 +5,7 @@ import { FIRST_ID } from '../client/connection.ts';
 import { initializeRequest } from '../client/handshake.ts';
 import { settleWithin } from '../settle-within.ts';
 import { repliesAtEof } from './close-stdin.ts';
+import { staysRunnable } from './runnable.ts';
 import type { Servers } from './servers.ts';
 import { leftInBuffer, UNTIL_EOF } from './states/reply-not-flushed.ts';
 import { ONLY_READS_FRAMED } from './states/wrong-framing.ts';
@@ -42,7 +43,16 @@ async function onFreshProcess<T>(
 
 /** Waits for the reply, but not on a server that has ended or come to rest. */
 function untilAtRest<T>({ process, target }: WatchedServer, reply: Promise<T>): Promise<T | undefined> {
-  const atRest = Promise.race([process?.resources.untilIdle(IDLE_MS), process?.child.exited]);
+  const idle = async (): Promise<void> => {
+    do await process?.resources.untilIdle(IDLE_MS);
+    while (
+      // On a crowded machine, one that is still loading gets too little of a core to look busy.
+      process &&
+      !process.resources.stopped &&
+      (await staysRunnable(process.child.tree.members))
+    );
+  };
+  const atRest = Promise.race([idle(), process?.child.exited]);
   return settleWithin(target.startupTimeoutMs, Promise.race([reply, atRest.then(() => undefined)]));
 }
 

@@ -50,15 +50,11 @@ export class Liveness {
   async isAnswering(): Promise<boolean> {
     this.stop();
     const earlier = this.#latest?.settled === false ? this.#latest : undefined;
-    // A new one even so, since a child of the server may have taken that one.
-    if (
-      earlier &&
-      (await settleWithin(FIRST_TURN_MS, Promise.race([earlier.answered, this.#send().answered])))
-    )
-      return true;
-    this.#latest = earlier;
+    // A new one even if one is out, since a child of the server may have taken that.
+    const fresh = this.#send(!earlier);
+    this.#latest = earlier ?? fresh;
     // Two turns, so that a server which ignores pings is also asked the other way.
-    if (!earlier && (await settleWithin(FIRST_TURN_MS, this.#send(true).answered))) return true;
+    if (await settleWithin(FIRST_TURN_MS, Promise.race([this.#latest.answered, fresh.answered]))) return true;
     const { sentAt, answered } = this.#ping();
     return (await settleWithin(Math.max(0, sentAt + PATIENCE_MS - performance.now()), answered)) ?? false;
   }

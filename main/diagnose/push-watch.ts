@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Connection } from '../client/connection.ts';
+import { writeCount } from '../client/process/stdin-readers.ts';
 
 /** A reply that follows so soon on another is part of a stream, and was not waiting in a buffer. */
 const QUIET_MS = 200;
@@ -7,7 +8,7 @@ const QUIET_MS = 200;
 /**
  * A liveness request hides a missing flush, because its reply pushes out those before it. That shows when they all come
  * in one read from a server that was waiting for input. A call that ended just then looks the same, so that takes
- * proof: fewer writes than replies, or calls that had long been `givenUp`.
+ * proof: one write for all of them, or calls that had long been `givenUp`.
  *
  * Call it before the request is sent, and what it returns as soon as that is answered.
  */
@@ -16,20 +17,22 @@ export async function watchForPush(
   givenUp: boolean,
 ): Promise<(() => void) | undefined> {
   const { evidence, transport } = connection;
-  const { stdin } = transport;
+  const { server } = transport;
   const isQuiet = (): boolean => performance.now() - evidence.lastReplyAt >= QUIET_MS;
-  if (!stdin || !isQuiet()) return undefined;
-  const writesBefore = stdin.writesWhileReading();
+  if (!server || !isQuiet() || !server.sharedStdin.mayBeRead()) return undefined;
+  const countWrites = (): number => server.tree.members.reduce((sum, pid) => sum + writeCount(pid), 0);
+  const writesBefore = countWrites();
   // What was written before that count is read in this turn.
   await nextTurn();
+  if (!isQuiet()) return undefined;
   const waiting = connection.pendingIds();
-  if (waiting.length === 0 || !isQuiet() || (stdin.visible && writesBefore === undefined)) return undefined;
+  const readsBefore = server.stderrReads;
   const quietSince = evidence.lastReplyAt;
   return () => {
-    const pushed = waiting.filter((id) => !connection.isPending(id)).length;
-    if (pushed === 0 || evidence.earlierReplyAt !== quietSince) return;
-    const writes = (stdin.writes() ?? Number.NaN) - (writesBefore ?? Number.NaN);
-    if (givenUp || (writes > 0 && writes <= pushed))
-      evidence.pushedOut = givenUp ? 'once-given-up' : 'while-in-flight';
+    const inOneRead = evidence.earlierReplyAt === quietSince;
+    if (!inOneRead || waiting.every((id) => connection.isPending(id) || connection.isForgotten(id))) return;
+    const writesToStdout = countWrites() - writesBefore - (server.stderrReads - readsBefore);
+    if (givenUp) evidence.pushedOut = 'once-given-up';
+    else if (writesToStdout === 1) evidence.pushedOut = 'while-in-flight';
   };
 }

@@ -26,10 +26,7 @@ export async function nameSilence(
   tryFurtherStarts?: () => Promise<Finding | undefined>,
 ): Promise<Finding | undefined> {
   const isStarting = (): boolean => !server.connection.closedBy && server.times.readyAt === 0;
-  const tests = new Map([
-    [waitsInVain, tryFurtherStarts],
-    [hasAsked, () => unreadAnswer(server)],
-  ]);
+  let untried = tryFurtherStarts;
   let seen = '';
   for (let looks = 0; await sleep(LOOK_MS, true, { ref: false }).then(isStarting); ) {
     const state = stateInBytes(server);
@@ -38,10 +35,14 @@ export async function nameSilence(
     looks = seen === earlier ? looks + 1 : 1;
     if (state && looks >= LOOKS_TO_BE_SURE) return stateFinding(state);
     if (state || !isIdle(server)) continue;
-    for (const [applies, test] of tests) {
-      const finding = isStarting() && applies(server) && tests.delete(applies) && (await test?.());
-      if (finding) return finding;
+    let finding: Finding | undefined;
+    if (hasAsked(server)) {
+      finding = await unreadAnswer(server);
+    } else if (untried && waitsInVain(server)) {
+      finding = await untried();
+      untried = undefined;
     }
+    if (finding) return finding;
   }
   return undefined;
 }

@@ -44,7 +44,7 @@ export interface Stall extends Omit<Captured, 'childStarts'> {
 /** It may end the server: by taking Go's stacks, or by closing stdin when nothing else explains the silence. */
 export async function observeStall(server: WatchedServer, answering: boolean | undefined): Promise<Stall> {
   const { process, redactor, connection } = server;
-  const { stdin } = connection.transport;
+  const stdin = connection.transport.server?.sharedStdin;
   // Read first: taking stacks costs the server CPU, and makes Go print and exit.
   const cpuPct = process?.resources.cpuPct(performance.now() - CPU_WINDOW_MS);
   const exit = answering ? undefined : process?.child.exit;
@@ -95,8 +95,7 @@ export async function observeStall(server: WatchedServer, answering: boolean | u
     lostReplies: describeLostReplies(since(bytes.pending[0] ?? 0, bytes)),
     stderr,
   };
-  const waitsForInput = stdin && (!stdin.visible || stdin.readers().length > 0);
-  if (waitsForInput && mayHoldReplies(stall)) bytes.cameAtEof = await repliesAtEof(server);
+  if (mayHoldReplies(stall) && stdin?.mayBeRead()) bytes.cameAtEof = await repliesAtEof(server);
   return stall;
 }
 

@@ -98,7 +98,7 @@ export class WatchedServer {
     if (!url) this.times.upAt = performance.now();
     const tools = await session.listTools();
     this.times.readyAt = performance.now();
-    await this.connection.transport.stdin?.findServer();
+    await this.connection.transport.server?.sharedStdin.findServer();
     this.readySince = Date.now();
     this.stderrBytesAtReady = this.process?.log.bytes ?? 0;
     return { session, tools };

@@ -14,7 +14,7 @@ test('gives the same lines wherever the bytes are cut, even inside a character',
       bytes = bytes.subarray(size);
     }
     expect(seen).toEqual(lines);
-    expect(reader.unfinished(10_000)).toBe(rest);
+    expect(reader.unfinished()).toBe(rest);
   });
   fc.assert(property, { seed: 1 });
 });

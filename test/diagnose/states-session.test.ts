@@ -4,13 +4,16 @@ import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { WITHHOLD } from '../../main/client/server-requests.ts';
 import { hangFindings } from '../../main/diagnose/hang-findings.ts';
+import { Liveness } from '../../main/diagnose/liveness.ts';
 import { Servers } from '../../main/diagnose/servers.ts';
 import { observeStall } from '../../main/diagnose/stall.ts';
 import { startServer } from '../../main/diagnose/start-server.ts';
+import { Timeline } from '../../main/diagnose/timeline.ts';
 import { wireFindings } from '../../main/diagnose/wire-findings.ts';
 import { Redactor } from '../../main/redaction/redactor.ts';
 import { targetSchema } from '../../shared/target.ts';
 import { serverFile } from '../support/files.ts';
+import { describeWith } from '../support/requirements.ts';
 import { EVENTUALLY, urlAt } from '../support/servers.ts';
 
 const stdio = (...fault) => ({ command: [process.execPath, serverFile('states', 'stdio.js'), ...fault] });
@@ -52,6 +55,40 @@ test('what still comes for a cancelled call is dropped, and is no finding', asyn
     [],
     [],
   ]);
+});
+
+describeWith('Python with mcp', 'a reply that the next one pushes out', (python) => {
+  async function leaveInBuffer() {
+    const started = await start({ command: [python, serverFile('states', 'plain.py'), 'calls-unflushed'] });
+    const { log, child, resources } = started.server.process;
+    started.call();
+    await expect
+      .poll(() => log.raw().includes('tools/call') && child.sharedStdin.mayBeRead(), EVENTUALLY)
+      .toBe(true);
+    await resources.untilIdle(300);
+    return { ...started, liveness: new Liveness(started.session, new Timeline(() => {})) };
+  }
+
+  test.runIf(process.platform === 'linux')('is not hidden by the liveness requests', async () => {
+    const { server, handler, liveness } = await leaveInBuffer();
+    liveness.start();
+    onTestFinished(() => liveness.stop());
+    await expect.poll(() => handler.onResult.mock.calls.length, EVENTUALLY).toBe(1);
+    expect(wireFindings(server)).toMatchObject([{ kind: 'reply-not-flushed', severity: 'error' }]);
+  });
+
+  test('explains a call that was given up', async () => {
+    const { server, handler, liveness } = await leaveInBuffer();
+    const answering = await liveness.isAnswering();
+    await expect.poll(() => handler.onResult.mock.calls.length, EVENTUALLY).toBe(1);
+    const hang = {
+      stall: await observeStall(server, answering),
+      calls: [{ index: 1, requestId: handler.requestId }],
+    };
+    expect([...(await hangFindings(hang, server.redactor)), ...wireFindings(server)]).toMatchObject([
+      { kind: 'reply-not-flushed', summary: expect.stringContaining('later request') },
+    ]);
+  });
 });
 
 test.each([

@@ -124,15 +124,10 @@ describeWith('Python with mcp', 'in Python', (python) => {
       : []),
   ])('%s is %s', async (fault, kind) => void (await onlyFinding(plain(fault), kind)));
 
-  test.runIf(ON_LINUX).concurrent('replies that a liveness request pushes out are not flushed', async () => {
-    const { summary } = await onlyFinding(plain('calls-unflushed'), 'reply-not-flushed', PATIENT);
-    expect(summary).toMatch(/later request/);
-  });
-
   test.runIf(ON_LINUX).concurrent.each([
     ['serial', 'waiting-on-client', 'stuck: roots'],
     ['reading-child', 'child-holds-stdin', 'stuck: child'],
-    ['harmless-child', 'event-loop-blocked', 'import time;'],
+    ['harmless-child', 'event-loop-blocked', 'stuck: on a sleeper'],
   ])('%s under a launcher is %s, with its line', async (fault, kind, mark) => {
     const { location } = await onlyFinding(underShell(plain(fault)), kind);
     expect(location).toMatchObject({ file: PLAIN, line: lineOf(PLAIN, mark) });

@@ -44,6 +44,8 @@ export class ServerProcess {
   /** Settles when the process has ended and its last output has been read. */
   readonly exited: Promise<Exit>;
   exit: Exit | undefined;
+  /** How often stderr had something to read, which took at least as many writes. */
+  stderrReads = 0;
   readonly #stderr: Readable;
 
   static async start({ command, cwd, env, log, scratchDirectory }: LaunchSpec): Promise<ServerProcess> {
@@ -78,6 +80,7 @@ export class ServerProcess {
     this.#stderr = child.stderr;
     this.tree = new ProcessTree(this.pid, reaper);
     this.sharedStdin = new SharedStdin(this.pid, this.tree);
+    child.stderr.on('data', () => this.stderrReads++);
     // A write to a dead server fails, and its exit tells that story better.
     child.stdin.on('error', () => {});
     const closed = new Promise((resolve) => child.once('close', resolve));

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProcessTree } from './process-tree.ts';
-import { hasEnded, isReading, openOn, writeCount } from './stdin-readers.ts';
+import { hasEnded, isReading, openOn } from './stdin-readers.ts';
 
 const LOOKS = 4;
 const BETWEEN_LOOKS_MS = 10;
@@ -28,6 +28,11 @@ export class SharedStdin {
     return socket ? this.#tree.members.filter((pid) => isReading(pid, socket)) : [];
   }
 
+  /** False only if it is known that no process waits for input. */
+  mayBeRead(): boolean {
+    return !this.visible || this.readers().length > 0;
+  }
+
   /** For when the server has just become ready: it is the first process that reads, since a launcher never does. */
   async findServer(): Promise<void> {
     if (!this.visible) return;
@@ -43,7 +48,10 @@ export class SharedStdin {
 
   /** The server's children that wait for what is meant for the server. */
   readingChildren(): number[] {
-    return this.#lineage.length === 0 ? [] : this.readers().filter((pid) => !this.#lineage.includes(pid));
+    const server = this.#lineage.at(-1);
+    // A launcher may have started it anew.
+    if (server === undefined || hasEnded(server)) return [];
+    return this.readers().filter((pid) => !this.#lineage.includes(pid));
   }
 
   isLauncher(pid: number): boolean {
@@ -54,15 +62,5 @@ export class SharedStdin {
   get serverIsGone(): boolean {
     const server = this.#lineage.at(-1);
     return this.#lineage.length > 1 && hasEnded(server as number) && this.readers().length === 0;
-  }
-
-  /** How many writes the server has made, if it is waiting for input now. */
-  writesWhileReading(): number | undefined {
-    const server = this.#lineage.at(-1);
-    return server && this.#socket && isReading(server, this.#socket) ? this.writes() : undefined;
-  }
-
-  writes(): number | undefined {
-    return writeCount(this.#lineage.at(-1) ?? 0);
   }
 }

@@ -40,9 +40,9 @@ export function isReading(pid: number, socket: string): boolean {
   return open.some(pollsIt) || namesIn(pid, 'task').some(blocksOnIt);
 }
 
-/** How many times it has written to any file, where the system counts that. */
-export function writeCount(pid: number): number | undefined {
-  return Number(/^syscw: (\d+)/m.exec(textOf(pid, 'io'))?.[1]) || undefined;
+/** How many times it has written to any file, or 0 where the system does not count that. */
+export function writeCount(pid: number): number {
+  return Number(/^syscw: (\d+)/m.exec(textOf(pid, 'io'))?.[1] ?? 0);
 }
 
 export function programOf(pid: number): string {

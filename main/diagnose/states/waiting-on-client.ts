@@ -8,7 +8,7 @@ export const waitingOnClient: State = {
   kind: 'waiting-on-client',
   explain(scene) {
     const { group, stall } = scene;
-    if (stall.busy || group.stack?.activity === 'spinning') return undefined;
+    if ((stall.busy && !group.proven) || group.stack?.activity === 'spinning') return undefined;
     const waits = `${stuck(group)}${where(group.stack)} while the server waits for the client to answer`;
     const [withheld] = stall.questions.unanswered;
     if (withheld) {

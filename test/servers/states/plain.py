@@ -38,9 +38,9 @@ def call():
         time.sleep(600)
     if FAULT in ("reading-child", None):
         stdin = None if FAULT else subprocess.DEVNULL
-        subprocess.run([sys.executable, "-S", "-c", "import sys; sys.stdin.read()"], stdin=stdin)  # stuck: child
+        subprocess.run(["sort"], stdin=stdin)  # stuck: child
     if FAULT == "harmless-child":
-        subprocess.run([sys.executable, "-S", "-c", "import time; time.sleep(600)"])
+        subprocess.run(["sleep", "600"])  # stuck: on a sleeper
     return {"content": []}
 
 
@@ -54,6 +54,7 @@ METHODS = {
 for text in iter(read, ""):
     message = json.loads(text)
     method = message.get("method")
+    print("got", method, file=sys.stderr)
     if method is None:
         answers.put(message)
     elif method in METHODS:

@@ -38,9 +38,7 @@ function askForRoots() {
 }
 
 async function runChild(stdin) {
-  const child = spawn(process.execPath, ['-e', 'process.stdin.resume()'], {
-    stdio: [stdin, 'ignore', 'ignore'],
-  });
+  const child = spawn('sort', { stdio: [stdin, 'ignore', 'ignore'] });
   await once(child, 'exit'); // stuck: child
 }
 
