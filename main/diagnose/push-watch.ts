@@ -1,9 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Connection } from '../client/connection.ts';
-import { writeCount } from '../client/process/stdin-readers.ts';
+import { isRunning, writeCount } from '../client/process/proc-files.ts';
 
 /** A reply that follows so soon on another is part of a stream, and was not waiting in a buffer. */
 const QUIET_MS = 200;
+const SETTLE_MS = 250;
 
 /**
  * A liveness request hides a missing flush, because its reply pushes out those before it. That shows when they all come
@@ -31,8 +32,22 @@ export async function watchForPush(
   return () => {
     const inOneRead = evidence.earlierReplyAt === quietSince;
     if (!inOneRead || waiting.every((id) => connection.isPending(id) || connection.isForgotten(id))) return;
-    const writesToStdout = countWrites() - writesBefore - (server.stderrReads - readsBefore);
+    const toStdout = (): number => countWrites() - writesBefore - (server.stderrReads - readsBefore);
     if (givenUp) evidence.pushedOut = 'once-given-up';
-    else if (writesToStdout === 1) evidence.pushedOut = 'while-in-flight';
+    else if (server.sharedStdin.visible && isOneWrite(toStdout, server.tree.members))
+      evidence.pushedOut = 'while-in-flight';
   };
+}
+
+/**
+ * A write is counted when it returns, which may be after we have read it. This waits for that without yielding, since
+ * the next request would add writes of its own.
+ */
+function isOneWrite(countWrites: () => number, pids: readonly number[]): boolean {
+  const deadline = performance.now() + SETTLE_MS;
+  while (countWrites() <= 1 && performance.now() < deadline) {
+    if (!pids.some(isRunning)) return countWrites() === 1;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+  }
+  return false;
 }

@@ -1,7 +1,7 @@
 import type { Stack } from '../../shared/stacks.ts';
 import type { Connection } from '../client/connection.ts';
+import { programOf } from '../client/process/proc-files.ts';
 import type { Exit } from '../client/process/server-process.ts';
-import { programOf } from '../client/process/stdin-readers.ts';
 import type { ServerRequest } from '../client/wire-evidence.ts';
 import type { Redactor } from '../redaction/redactor.ts';
 import { repliesAtEof } from './close-stdin.ts';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { hasEnded, isReading, openOn } from './proc-files.ts';
 import type { ProcessTree } from './process-tree.ts';
-import { hasEnded, isReading, openOn } from './stdin-readers.ts';
 
 const LOOKS = 4;
 const BETWEEN_LOOKS_MS = 10;

@@ -30,6 +30,7 @@ def send(message, flush=True):
 
 
 def call():
+    sys.stderr.write("tools/call\n")
     if FAULT in ("serial", "asks-then-sleeps"):
         send({"id": "ask", "method": "roots/list"})
     if FAULT == "serial":
@@ -54,7 +55,6 @@ METHODS = {
 for text in iter(read, ""):
     message = json.loads(text)
     method = message.get("method")
-    print("got", method, file=sys.stderr)
     if method is None:
         answers.put(message)
     elif method in METHODS:

@@ -45,6 +45,11 @@ export function writeCount(pid: number): number {
   return Number(/^syscw: (\d+)/m.exec(textOf(pid, 'io'))?.[1] ?? 0);
 }
 
+/** Whether any of its threads is on a core or wants one. */
+export function isRunning(pid: number): boolean {
+  return namesIn(pid, 'task').some((thread) => /\) R [^)]*$/.test(textOf(pid, `task/${thread}/stat`)));
+}
+
 export function programOf(pid: number): string {
   return textOf(pid, 'comm').trim();
 }
