@@ -4,13 +4,14 @@ import { countOf } from '../../../../shared/wording.ts';
 import type { JsonObject } from '../../../client/json-rpc.ts';
 import { textOf } from '../../../load/engine/call-log.ts';
 import type { Lab } from '../../lab.ts';
-import type { Subject } from '../../subject.ts';
+import { Listing, type Subject } from '../../subject.ts';
 import { succeeded, type Trial } from '../../trial.ts';
 import type { Experiment } from '../experiment.ts';
 import { Contrast, otherArguments, otherSide, type Side } from './support/contrast.ts';
 import { answers, quoteArguments } from './support/replies.ts';
 import { type Delivery, TwoClients } from './support/two-clients.ts';
 
+const NAME = 'replies-crossed';
 const MOST_TOOLS = 4;
 const QUOTE_CHARS = 200;
 /** Tries that may be made for a second sighting, since quick calls do not always overlap. */
@@ -22,7 +23,7 @@ const HINT =
   'Clients all count their ids from the same number. Make a server and a transport for each session, or for each request if there are none, and key no shared table by request id alone.';
 
 export const repliesCrossed: Experiment = {
-  name: 'replies-crossed',
+  name: NAME,
   title: 'Two clients with the same ids at once',
   async run(lab) {
     if (!lab.run.target.url) return lab.skip('a server on stdio has one client');
@@ -34,6 +35,11 @@ export const repliesCrossed: Experiment = {
         answers(trial),
       ]);
       trial.spoiled = !hearsFirst;
+      if (hearsFirst === false && (await trial.link.server.process?.child.exitSoon())) {
+        // A call to the dead server has its crash explained.
+        trial.during({ experiment: NAME, seen: 'It takes a second client that connects.' });
+        return trial.attempt(new Listing(), {});
+      }
       if (clients && hearsEarlier === undefined && hearsFirst === undefined && (await answers(trial, later)))
         return lab.report(onlyLatestFinding(clients));
       if (!clients || !hearsEarlier || !hearsFirst) return lab.skip('the server takes one client at a time');

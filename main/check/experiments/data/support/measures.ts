@@ -12,11 +12,11 @@ const IN_TEXT = new RegExp(
   'gi',
 );
 
-export function namesMeasure(path: string): boolean {
+function namesMeasure(path: string): boolean {
   return NAMED.test(path.replace(/([a-z])([A-Z])/g, '$1 $2').replaceAll('_', ' '));
 }
 
-export function withoutMeasures(text: string): string {
+function withoutMeasures(text: string): string {
   return text.replaceAll('_', ' ').replace(IN_TEXT, '');
 }
 

@@ -4,12 +4,13 @@ import { isObject, type JsonObject } from '../../../../client/json-rpc.ts';
 import { comparable, differences } from '../../../../load/analysis/json-difference.ts';
 import { compileValue, MissingValue } from '../../../../load/workload/placeholders.ts';
 import type { Redactor } from '../../../../redaction/redactor.ts';
-import { namesMeasure, withoutMeasures } from './measures.ts';
 
 const MOST_TEXTS_VARIED = 3;
 /** Such a text says where to write, and the user agreed to that place alone. */
 const NAMES_A_PLACE = /path|file|dir|folder|ur[il]|table|database|bucket|collection|repo|branch|channel/i;
 const LOOKS_LIKE_A_PLACE = /[\\/@]|\.\w{1,5}$/;
+/** A clock moves in step with writes that each take as long. */
+const NAMES_A_CLOCK = /time|elapsed|seconds/i;
 const NUMBER = /-?\d+(?:\.\d+)?/g;
 
 /** The arguments of the write with that number. */
@@ -73,12 +74,12 @@ export class Reading {
   }
 
   #measure(value: unknown, path: string): void {
-    if (namesMeasure(path)) return;
+    if (NAMES_A_CLOCK.test(path)) return;
     if (typeof value === 'number') this.gauges.set(path, value);
     else if (typeof value === 'string') {
       this.gauges.set(`the lines of ${path}`, value.split('\n').filter(Boolean).length);
       this.gauges.set(`the length of ${path}`, value.length);
-      const [first, second] = withoutMeasures(value).match(NUMBER) ?? [];
+      const [first, second] = value.match(NUMBER) ?? [];
       if (first) this.gauges.set(`the number in ${path}`, Number(first));
       if (second) this.gauges.set(`the second number in ${path}`, Number(second));
     } else if (Array.isArray(value) || isObject(value)) {
