@@ -19,6 +19,8 @@ export const WARM_UP_SHARE = 0.25;
 const PARTS = { least: 4, most: 6, samplesEach: 3 };
 /** Each stretch must grow by this share of the mean growth a call. */
 const STEADY_SHARE = 0.45;
+/** A stretch with a smaller share of the calls proves nothing. A run's last interval may hold a single call. */
+const TELLING_SHARE = 0.05;
 
 /**
  * The lowest sample of each part of a run after its warm-up, and the last sample. Garbage and calls in
@@ -45,11 +47,13 @@ export function growthOf(marks: readonly Sample[]): Growth | undefined {
   const lastTrough = (marks.length > PARTS.least && marks.at(-2)) || last;
   const keepsUp = (from: Sample, to: Sample): boolean =>
     to.level - from.level >= STEADY_SHARE * perCall * (to.calls - from.calls);
+  const lastStretchCalls = last.calls - (marks.at(-1 - stretch) ?? first).calls;
+  const telling = lastStretchCalls < TELLING_SHARE * (last.calls - first.calls) ? marks.slice(0, -1) : marks;
   return {
     from: first.level,
     to: last.level,
     calls: last.calls - first.calls,
-    steady: perCall > 0 && marks.every((mark, index) => keepsUp(marks[index - stretch] ?? mark, mark)),
+    steady: perCall > 0 && telling.every((mark, index) => keepsUp(marks[index - stretch] ?? mark, mark)),
     ongoing: perCall > 0 && keepsUp(marks[Math.floor(marks.length / 2)] ?? first, lastTrough),
   };
 }

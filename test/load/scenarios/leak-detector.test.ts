@@ -64,6 +64,15 @@ test.each([
   expect(judgeHandles(soakOf('descriptors', levels, {}, inFlightAt))).toHaveLength(Number(leaks));
 });
 
+test('a leak is still one when the last interval of a short run has one call, which leaks nothing', () => {
+  const soak = soakOf(
+    'descriptors',
+    shape((at) => 20 + 50 * at, 8),
+  );
+  soak.points.push({ ...soak.points.at(-1), total_requests: 1 });
+  expect(judgeHandles(soak)).toHaveLength(1);
+});
+
 test.each([
   [8, [expect.stringContaining('rose by 8ms a second')]],
   [2, []],
