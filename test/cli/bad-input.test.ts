@@ -19,7 +19,7 @@ function expectRefusal({ code, stdout, stderr }, cause: RegExp) {
   expect(stderr).not.toMatch(/^\s+at /m);
 }
 
-test.each([
+test.concurrent.each([
   ['no server', [], /No server was given/],
   ['an unknown flag', [...SDK, '--concurent', '2'], /Did you mean --concurrent/],
   ['a missing program', server('no-such-program-anywhere'), /no-such-program-anywhere/],
@@ -47,7 +47,7 @@ test.each([
   expectRefusal(await runCli(['deadlock-probe', ...flags]), cause);
 });
 
-test('gives up on a server that never answers', async () => {
+test.concurrent('gives up on a server that never answers', async () => {
   const silent = script('process.stdin.resume()');
   expectRefusal(
     await runCli(['deadlock-probe', ...silent, '--startup-timeout', '1s']),
@@ -55,32 +55,35 @@ test('gives up on a server that never answers', async () => {
   );
 });
 
-test('names a URL where nothing listens', async () => {
+test.concurrent('names a URL where nothing listens', async () => {
   expectRefusal(
     await runCli(['deadlock-probe', '--url', urlAt(await freePort())]),
     /Cannot reach .*ECONNREFUSED/,
   );
 });
 
-test('refuses an output folder that cannot be made', async () => {
+test.concurrent('refuses an output folder that cannot be made', async () => {
   const cwd = scratchFolder();
   writeFileSync(join(cwd, 'runs'), '');
   expectRefusal(await runCli(['deadlock-probe', ...SDK], { cwd }), /reports cannot be written/);
 });
 
-test('refuses an unknown command, and names the near one', async () => {
+test.concurrent('refuses an unknown command, and names the near one', async () => {
   expectRefusal(await runCli(['deadlock-prob']), /Did you mean deadlock-probe/);
 });
 
-test('with --json a refusal is one JSON document', async () => {
+test.concurrent('with --json a refusal is one JSON document', async () => {
   const { stdout, code } = await runCli(['deadlock-probe', '--json', ...SDK, '--args', '{']);
   expect(code).toBe(2);
   expect(JSON.parse(stdout)).toMatchObject({ passed: false, error: { code: 'bad-usage' } });
 });
 
-test.each(['utf8', 'utf16le'])('reads --args from a %s file with a byte-order mark', async (encoding) => {
-  const cwd = scratchFolder();
-  writeFileSync(join(cwd, 'args.json'), '\uFEFF{\r\n"name": "Zoë"\r\n}\r\n', encoding);
-  const flags = [...PATIENT, '--tool', 'greet', '--args', '@args.json', '--concurrent', '1'];
-  expect(await repliesOf(await probe(clientFixture('v1-stdio.js'), flags, { cwd }))).toEqual(['hello Zoë']);
-});
+test.concurrent.each(['utf8', 'utf16le'])(
+  'reads --args from a %s file with a byte-order mark',
+  async (encoding) => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, 'args.json'), '\uFEFF{\r\n"name": "Zoë"\r\n}\r\n', encoding);
+    const flags = [...PATIENT, '--tool', 'greet', '--args', '@args.json', '--concurrent', '1'];
+    expect(await repliesOf(await probe(clientFixture('v1-stdio.js'), flags, { cwd }))).toEqual(['hello Zoë']);
+  },
+);

@@ -9,7 +9,7 @@ import { repliesOf } from '../support/stored.ts';
 const SDK = clientFixture('v1-stdio.js');
 const calling = (tool: string, args = {}) => ['--tool', tool, '--args', JSON.stringify(args)];
 
-describe('verdicts', () => {
+describe.concurrent('verdicts', () => {
   test('all calls are in flight at once in one process, and only they are counted', async () => {
     const run = await probe(SDK, [...PATIENT, ...calling('meet', { party: 50 }), '--concurrent', '50']);
     expect(run.code).toBe(0);
@@ -46,12 +46,12 @@ describe('verdicts', () => {
   });
 
   test('a call that returns within the grace period is slow, and fails the probe', async () => {
-    const flags = ['--hang-threshold', '100ms', '--grace-period', '1m', ...calling('wait', { ms: 300 })];
+    const flags = ['--hang-threshold', '100ms', '--grace-period', '1m', ...calling('wait', { ms: 1_500 })];
     const { result, code } = await probe(SDK, flags);
     expect(code).toBe(1);
     expect(result).toMatchObject({ hang_count: 5, deadlock_count: 0, errors: { by_category: { Hang: 5 } } });
     expect(result.findings.at(-1)).toMatchObject({ kind: 'slow', severity: 'warning' });
-    expect(result.latency_ms.min).toBeGreaterThan(290);
+    expect(result.latency_ms.min).toBeGreaterThan(1_490);
   });
 
   test('progress restarts the clock', async () => {
@@ -106,7 +106,7 @@ describe('verdicts', () => {
   });
 });
 
-describe('raw evidence', () => {
+describe.concurrent('raw evidence', () => {
   test('a server that ignores pings is not called blocked, and its chatter does not bury its stderr', async () => {
     const [finding] = (await probe(clientFixture('raw.js', 'ignores-ping'), IMPATIENT)).result.findings;
     expect(finding.kind).toBe('handler-stuck');
@@ -129,7 +129,7 @@ describe('raw evidence', () => {
   });
 });
 
-describe('output', () => {
+describe.concurrent('output', () => {
   test('--json prints metrics.json, and --capture-stderr keeps stderr beside it', async () => {
     const flags = [...PATIENT, ...calling('crash'), '--capture-stderr', '--output-dir', 'ünï code'];
     const { result, cwd, stdout, stderr } = await probe(SDK, flags);

@@ -6,7 +6,7 @@ import { runCli } from '../support/cli.ts';
 import { lineOf, projectRoot } from '../support/files.ts';
 import { clientFixture } from '../support/servers.ts';
 
-test('demo places the lazy-init deadlock and passes its fixed twin', async () => {
+test.concurrent('demo places the lazy-init deadlock and passes its fixed twin', async () => {
   const { code, stdout, cwd } = await runCli(['demo', '--json']);
   const { faulty, fixed } = JSON.parse(stdout);
   const file = join(projectRoot, 'resources', 'demo', 'library.js');
@@ -17,7 +17,7 @@ test('demo places the lazy-init deadlock and passes its fixed twin', async () =>
   expect(readdirSync(cwd)).toEqual(['home']);
 });
 
-test('--help lists the commands, and each command its flags', async () => {
+test.concurrent('--help lists the commands, and each command its flags', async () => {
   expect(await runCli(['--help'])).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/demo[\s\S]*deadlock-probe/),
@@ -25,14 +25,14 @@ test('--help lists the commands, and each command its flags', async () => {
   expect((await runCli(['deadlock-probe', '--help'])).stdout).toMatch(/--grace-period[\s\S]*"5s"/);
 });
 
-test('doctor checks the machine and lists the tools of a server that starts', async () => {
+test.concurrent('doctor checks the machine and lists the tools of a server that starts', async () => {
   const { code, stdout } = await runCli(['doctor', '--server', joinCommand(clientFixture('raw.js'))]);
   expect(stdout).toMatch(/^ok +Store/m);
   expect(stdout).toMatch(/^ok +Server +raw speaks 2025-11-25 and lists 2 tools: on_first_page, echo/m);
   expect(code).toBe(0);
 });
 
-test('doctor fails on a server that does not start and on a folder that is a file', async () => {
+test.concurrent('doctor fails on a server that does not start and on a folder that is a file', async () => {
   const flags = [
     '--server',
     'no-such-program-anywhere',

@@ -7,7 +7,7 @@ import { clientFixture } from '../support/servers.ts';
 
 const SOUND = clientFixture('raw.js');
 
-test('runs lists the store newest first, and export gives the reports that the run wrote', async () => {
+test.concurrent('runs lists the store newest first, and export gives the reports that the run wrote', async () => {
   const cwd = scratchFolder();
   expect((await runCli(['runs'], { cwd })).stdout).toContain('No runs yet');
   const passed = (await probe(SOUND, PATIENT, { cwd })).result;
@@ -45,7 +45,7 @@ test('several CLIs can create and write one store at once', async () => {
   expect(stored.map(({ id }) => id).sort()).toEqual(runs.map(({ result }) => result.run_id).sort());
 });
 
-test('a damaged store is left alone and reported, and the probe still gives its verdict', async () => {
+test.concurrent('a damaged store is left alone and reported, and the probe still gives its verdict', async () => {
   const cwd = scratchFolder();
   const file = join(cwd, 'home', 'workbench.db');
   mkdirSync(join(cwd, 'home'));

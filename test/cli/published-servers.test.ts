@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { PATIENT, probe } from '../support/cli.ts';
 import { projectRoot, scratchFolder } from '../support/files.ts';
 
-test.each([
+test.concurrent.each([
   ['server-everything', 'echo', () => ({ message: 'hello' })],
   ['server-filesystem', 'list_directory', (folder) => ({ path: folder })],
   ['server-memory', 'read_graph', () => ({})],

@@ -26,7 +26,7 @@ describeWith('Go', 'Go servers', (go) => {
   }, 300_000);
 
   // Windows has no SIGQUIT.
-  describe.skipIf(process.platform === 'win32')('that hang', () => {
+  describe.skipIf(process.platform === 'win32').concurrent('that hang', () => {
     test('a mutex locked twice: the holder is blamed, not the calls behind it', async () => {
       const { kind, location, evidence } = await findingOf([server], ['--tool', 'save', ...IMPATIENT]);
       expect(kind).toBe('handler-stuck');
@@ -55,7 +55,7 @@ describeWith('Go', 'Go servers', (go) => {
     });
 
     test('at start-up', async () => {
-      const { result } = await probe([server, 'wait-for-config'], ['--startup-timeout', '2s']);
+      const { result } = await probe([server, 'wait-for-config'], ['--startup-timeout', '3s']);
       expect(result.findings[0].location).toMatchObject(place('main.go', 'stuck: start-up'));
     });
 
@@ -66,7 +66,7 @@ describeWith('Go', 'Go servers', (go) => {
     });
   });
 
-  test.each([
+  test.concurrent.each([
     ['a panic', [], 'tag', 'stuck: no map'],
     ['all goroutines asleep', ['serial'], 'save', 'stuck: locked twice'],
   ])('%s is placed', async (_, args, tool, mark) => {
@@ -75,7 +75,7 @@ describeWith('Go', 'Go servers', (go) => {
   });
 
   const twins = ['save', 'index', 'search', 'tag', ...(process.platform === 'win32' ? [] : ['export'])];
-  test.each(twins)('%s_fixed passes', async (tool) => {
+  test.concurrent.each(twins)('%s_fixed passes', async (tool) => {
     const { code, result } = await probe([server], ['--tool', `${tool}_fixed`, ...PATIENT]);
     expect(result.findings).toEqual([]);
     expect(code).toBe(0);

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
@@ -25,6 +25,8 @@ describeWith('Java', 'Java servers', (java) => {
     mkdirSync(dirname(source), { recursive: true });
     writeFileSync(source, `package com.acme;\n${readFileSync(script, 'utf8')}`);
     execFileSync('javac', ['-d', classes, source]);
+    // A probe gives it five seconds, which its first start from a cold disk may not keep.
+    spawnSync('jstack', ['-h']);
   });
 
   test('a monitor and a lock taken in opposite order, run from source', async () => {

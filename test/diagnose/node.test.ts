@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { IMPATIENT, probe } from '../support/cli.ts';
+import { IMPATIENT, PATIENT, probe } from '../support/cli.ts';
 import { scratchFolder, serverFile } from '../support/files.ts';
 import { expectSound, onlyError, placeIn } from '../support/node-places.ts';
 import { freePort, urlAt } from '../support/servers.ts';
@@ -137,14 +137,14 @@ describe.concurrent('a server that ends', () => {
     ['unhandled', 'nobody listens', 'notify'],
     ['exit', 'process.exit(', 'exit handler'],
   ])('%s', async (tool, text, name) => {
-    const finding = await onlyError(command, ['--tool', tool]);
+    const finding = await onlyError(command, ['--tool', tool, ...PATIENT]);
     expect(finding).toMatchObject({ kind: 'crashed', location: placeIn(file, text, name) });
   });
 
   const behindShim = (style: string) => [...fixture('shim.cjs').command, style, ...command];
 
   test.each(['spawnSync', 'execFileSync', 'pipe'])('is not blamed on a shim that uses %s', async (style) => {
-    const finding = await onlyError(behindShim(style), ['--tool', 'exit', '--grace-period', '30s']);
+    const finding = await onlyError(behindShim(style), ['--tool', 'exit', ...PATIENT]);
     expect([finding.kind, finding.location]).toEqual(['crashed', undefined]);
   });
 

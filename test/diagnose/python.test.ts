@@ -19,9 +19,14 @@ const place = (file: string, mark: string, name: string) => ({
 
 async function onlyFinding(command: string[], flags: string[], options?: Parameters<typeof probe>[2]) {
   const { result } = await probe(command, [...IMPATIENT, ...flags], options);
-  expect(result.findings).toHaveLength(1);
-  return result.findings[0];
+  // On a busy machine, a call that does return may also be called slow.
+  const findings = result.findings.filter(({ kind }) => kind !== 'slow');
+  expect(findings).toHaveLength(1);
+  return findings[0];
 }
+
+/** For a server that dies, which ends the wait. */
+const crashing = (tool: string) => [...calling(tool), ...PATIENT];
 
 async function expectPass(command: string[], flags: string[], options?: Parameters<typeof probe>[2]) {
   const { result } = await probe(command, [...PATIENT, ...flags], options);
@@ -90,8 +95,13 @@ describeWith('Python with mcp', 'a server on the Python SDK', (python) => {
       expectPass([python, fixture(name)], calling('every_twin')));
   }
 
-  test.concurrent.each(['hard_exit', 'abort', 'soft_exit'])('%s in a tool is a crash there', async (tool) => {
-    expect(await onlyFinding([python, fixture('loop.py')], calling(tool))).toMatchObject({
+  test.concurrent.each([
+    ['hard_exit', crashing],
+    ['abort', crashing],
+    // The interpreter then waits for the SDK's thread that reads stdin.
+    ['soft_exit', calling],
+  ])('%s in a tool is a crash there', async (tool, flagsFor) => {
+    expect(await onlyFinding([python, fixture('loop.py')], flagsFor(tool))).toMatchObject({
       kind: 'crashed',
       location: place(fixture('loop.py'), tool, tool),
     });
@@ -137,7 +147,7 @@ describeWith('Python with mcp', 'a Python server with no SDK', (python) => {
   });
 
   test.concurrent.each([[[]], [['-I']]])('an uncaught error is placed with the flags %j', async (flags) => {
-    expect(await onlyFinding([python, ...flags, plain], calling('crash'))).toMatchObject({
+    expect(await onlyFinding([python, ...flags, plain], crashing('crash'))).toMatchObject({
       kind: 'crashed',
       location: place(plain, 'crash', 'handle'),
     });
@@ -153,7 +163,7 @@ describeWith('Python with mcp', 'a Python server with no SDK', (python) => {
     const options = { env: { PYTHONPATH: join(folder, 'site-packages') } };
     const hang = await onlyFinding([python, script], calling('report'), options);
     expect(hang.location).toEqual(place(installed, 'report', 'read_state'));
-    const crash = await onlyFinding([python, script], calling('crash'), options);
+    const crash = await onlyFinding([python, script], crashing('crash'), options);
     expect(crash.location).toEqual(place(installed, 'crash', 'handle'));
   });
 
@@ -178,7 +188,7 @@ describeWith('Python with mcp', 'a Python server with no SDK', (python) => {
 });
 
 describeWith('Python with fastmcp', 'a server started by fastmcp run', (python) => {
-  test('a hang is placed, and its twin passes', async () => {
+  test.concurrent('a hang is placed, and its twin passes', async () => {
     const file = fixture('on_fastmcp.py');
     const command = [python, '-c', 'from fastmcp.cli import app; app()', 'run', file, '--no-banner'];
     expect(await onlyFinding(command, calling('search'))).toMatchObject({

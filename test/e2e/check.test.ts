@@ -137,6 +137,7 @@ describeWith('Chromium', 'the Check screen', (chromium) => {
     await page.reload();
     expect(await page.getByRole('alert').textContent()).toContain('no valid token');
     // The browser logs the refused socket.
-    errors.splice(0, errors.length, ...errors.filter((text) => !text.includes('WebSocket')));
+    await expect.poll(() => errors, WAIT).toEqual([expect.stringContaining('WebSocket')]);
+    errors.length = 0;
   });
 });

@@ -29,7 +29,7 @@ function comparerOf(files: Record<string, string | Buffer>) {
   return (...args: string[]) => runCli(['compare', 'base.json', ...args], { cwd });
 }
 
-test("gates mcp-loadtest's files by its three knobs, also as PowerShell saves them", async () => {
+test.concurrent("gates mcp-loadtest's files by its three knobs, also as PowerShell saves them", async () => {
   const worse = {
     ...THEIRS,
     run_id: '<b>|@team',
@@ -68,7 +68,7 @@ test("gates mcp-loadtest's files by its three knobs, also as PowerShell saves th
   expect(lenient.stdout).toContain('`<b>|@team`');
 });
 
-test("reads a run's folder and a stored run, and fails a server that only errs", async () => {
+test.concurrent("reads a run's folder and a stored run, and fails a server that only errs", async () => {
   const cwd = scratchFolder();
   const sound = (await probe(clientFixture('raw.js'), PATIENT, { cwd })).result;
   await probe(clientFixture('raw.js', 'internal-error'), [...PATIENT, '--concurrent', '2'], { cwd });
@@ -83,7 +83,7 @@ test("reads a run's folder and a stored run, and fails a server that only errs",
   expect(broken.stdout).not.toContain('better');
 });
 
-test('says why it cannot compare', async () => {
+test.concurrent('says why it cannot compare', async () => {
   const compare = comparerOf({
     'newer.json': JSON.stringify({ schema_version: 2 }),
     'partial.json': JSON.stringify({ ...THEIRS, deadlock_count: undefined }),

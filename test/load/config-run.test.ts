@@ -18,7 +18,7 @@ const filesIn = (cwd: string, folder: string) => {
 /** A server that leaves a file behind if it is ever started. */
 const telltale = serverTable([process.execPath, '-e', 'fs.writeFileSync("started", "")']);
 
-test('the example runs as it is, from any folder, and passes', async () => {
+test.concurrent('the example runs as it is, from any folder, and passes', async () => {
   const example = await runCli(['example-config']);
   const { code, stdout, stderr, cwd } = await startConfig(example.stdout).finished;
   expect({ code, stderr }).toEqual({ code: 0, stderr: expect.not.stringContaining('warning') });
@@ -26,7 +26,7 @@ test('the example runs as it is, from any folder, and passes', async () => {
   expect(filesIn(cwd, 'runs')).toEqual(['metrics.json', 'report.md']);
 });
 
-test("a file in mcp-loadtest's form runs against a published server, and a threshold fails it", async () => {
+test.concurrent("a file in mcp-loadtest's form runs against a published server, and a threshold fails it", async () => {
   const packages = join(projectRoot, 'node_modules', '@modelcontextprotocol');
   const { code, result, stderr, cwd } = await runConfig(`
 [server]
@@ -83,7 +83,7 @@ formats = ["terminal", "html", "junit", "prometheus"]
   expect(filesIn(cwd, 'out')).toEqual(['junit.xml', 'metrics.prom', 'report.html']);
 });
 
-test('a command with a url starts an HTTP server, whose headers stay secret', async () => {
+test.concurrent('a command with a url starts an HTTP server, whose headers stay secret', async () => {
   const port = await freePort();
   const server = {
     ...serverTable(clientFixture('v1-http.js', port, 'json')),
@@ -106,7 +106,7 @@ test('a command with a url starts an HTTP server, whose headers stay secret', as
   expect(stderr + everythingIn(cwd)).not.toContain(SECRET);
 });
 
-test('a faulty file starts nothing, and its problems are given to people and programs', async () => {
+test.concurrent('a faulty file starts nothing, and its problems are given to people and programs', async () => {
   const { code, stdout, stderr, cwd } = await startConfig(
     { server: telltale, scenario: { type: 'sustained' }, thresholds: { p99_latncy: '1s' } },
     ['--json'],
@@ -124,7 +124,7 @@ test('a faulty file starts nothing, and its problems are given to people and pro
   expect(readdirSync(cwd)).toEqual(['bench.toml']);
 });
 
-test("a hint names the file's key, not a flag that run lacks", async () => {
+test.concurrent("a hint names the file's key, not a flag that run lacks", async () => {
   const { code, result } = await runConfig({
     server: sdkServer,
     scenario: { type: 'sustained', tool: 'ecko' },
@@ -134,7 +134,7 @@ test("a hint names the file's key, not a flag that run lacks", async () => {
   expect(result.error.hint).not.toContain('--');
 });
 
-test('--explain gives the settings in effect, and starts nothing', async () => {
+test.concurrent('--explain gives the settings in effect, and starts nothing', async () => {
   const scenario = { type: 'sustained', tool: 'echo', args: { apiKey: SECRET } };
   const { code, stdout, cwd } = await startConfig({ server: telltale, scenario }, ['--explain']).finished;
   expect(code).toBe(0);
@@ -145,7 +145,7 @@ test('--explain gives the settings in effect, and starts nothing', async () => {
   expect(readdirSync(cwd)).toEqual(['bench.toml']);
 });
 
-test('list-scenarios and config-schema describe every scenario', async () => {
+test.concurrent('list-scenarios and config-schema describe every scenario', async () => {
   const types = SCENARIOS.map(({ type }) => type);
   const [all, json, one, schema] = await Promise.all(
     [['list-scenarios'], ['list-scenarios', '--json'], ['list-scenarios', 'ramp'], ['config-schema']].map(

@@ -25,7 +25,7 @@ function tableOf(markdown: string) {
   return rows.map((cells) => Object.fromEntries(titles.map((title, index) => [title, cells[index]])));
 }
 
-test('gives each server a row, also one that does not start, and keeps secrets out', async () => {
+test.concurrent('gives each server a row, also one that does not start, and keeps secrets out', async () => {
   const exits = [process.execPath, '-e', 'console.error("no " + "database"); process.exit(3)'];
   const servers = [exits, WITH_SECRET, clientFixture('raw.js', 'internal-error')];
   const { code, stdout, stderr, cwd } = await runCli(cross(servers, '--duration', '300ms'));
@@ -49,7 +49,7 @@ test('gives each server a row, also one that does not start, and keeps secrets o
   expect(stdout + stderr + everythingIn(cwd)).not.toContain(SECRET);
 });
 
-test('probes each server in turn, and prints every result as JSON', async () => {
+test.concurrent('probes each server in turn, and prints every result as JSON', async () => {
   const { code, stdout } = await runCli(
     cross([SOUND, SOUND], '--scenario', 'deadlock', '--concurrent', '3', '--json'),
   );
@@ -84,7 +84,7 @@ test.skipIf(process.platform === 'win32')('prints what is done at Ctrl-C, and st
   expect(stdout).not.toContain(SECRET);
 });
 
-test('checks every command before it starts the first', async () => {
+test.concurrent('checks every command before it starts the first', async () => {
   const { code, stderr, cwd } = await runCli([...cross([SOUND]), '--server', 'node "unclosed']);
   expect([code, stderr]).toEqual([2, expect.stringContaining('cannot be read')]);
   expect(readdirSync(cwd)).toEqual([]);

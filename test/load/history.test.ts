@@ -44,7 +44,7 @@ test('fails a run of a config once its server begins to err, and not before', as
     runConfig(
       {
         server: serverTable(clientFixture('v1-stdio.js')),
-        scenario: { type: 'sustained', duration: '300ms', concurrent: 4, tool_calls: toolCalls },
+        scenario: { type: 'sustained', duration: '300ms', rate: 100, tool_calls: toolCalls },
         output: { history: { series: 'main', min_samples: 1, ...anySpeed } },
       },
       [],

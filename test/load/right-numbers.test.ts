@@ -8,8 +8,8 @@ import { findingOf, httpLoadServer, loadServer, sustain } from '../support/load-
 import { clientFixture, EVENTUALLY, runHttpFixture, urlAt } from '../support/servers.ts';
 import { latestRun } from '../support/stored.ts';
 
-describe('a server that stalls twice for 1 s in 6 s', () => {
-  test.concurrent('has a p99 near 970 ms at a rate of 1,000, with every call counted', async () => {
+describe.concurrent('a server that stalls twice for 1 s in 6 s', () => {
+  test('has a p99 near 970 ms at a rate of 1,000, with every call counted', async () => {
     const { result } = await sustain({ tool: 'stall_twice', rate: 1_000, concurrent: 1, duration: '6s' });
     expect(result.throughput).toMatchObject({ total_requests: 6_000, successful_requests: 6_000 });
     // The slowest 1% are the 30 calls that fell due first in each stall. A busy machine can only add to them.
@@ -19,8 +19,9 @@ describe('a server that stalls twice for 1 s in 6 s', () => {
     expect(result.grade).toBe('F');
   });
 
-  test.concurrent('has its stalls named by a closed load, whose percentiles hide them', async () => {
-    const run = await sustain({ tool: 'stall_twice', concurrent: 2, duration: '6s' });
+  test('has its stalls named by a closed load, whose percentiles hide them', async () => {
+    const patterns = [{ steps: [{ tool: 'stall_twice' }], think_time: '20ms' }];
+    const run = await sustain({ patterns, concurrent: 2, duration: '6s' });
     const { severity, evidence, hint } = findingOf(run, 'stall');
     expect(
       evidence.observations.filter((line) => /^No reply for (9\d\dms|[\d.]+s) /.test(line)).length,
@@ -36,7 +37,7 @@ describe('a server that stalls twice for 1 s in 6 s', () => {
   });
 });
 
-describe('failures', () => {
+describe.concurrent('failures', () => {
   test('a server that loses 1% of its replies fails, and the line is found', async () => {
     const run = await sustain(
       { tool: 'lose_some', rate: 200, duration: '1s' },
@@ -65,12 +66,12 @@ describe('failures', () => {
 
   test('a server whose every result is isError has no successes and meets no latency threshold', async () => {
     const { result, code } = await sustain(
-      { tool: 'refuse', args: { every: 1 } },
+      { tool: 'refuse', args: { every: 1 }, rate: 20 },
       { thresholds: { p99_latency: '1h' } },
     );
     expect(code).toBe(1);
     expect(result.throughput).toMatchObject({ successful_requests: 0, requests_per_sec: 0 });
-    expect(result.errors.by_category.ServerError).toBe(result.throughput.total_requests);
+    expect(result.errors.by_category.ServerError).toBe(10);
     expect(result.threshold_violations).toMatchObject([{ metric: 'p99_latency', actual: 'no samples' }]);
   });
 
@@ -130,18 +131,10 @@ describe('failures', () => {
     ]);
   });
 
-  test('a remote server that goes away ends the load, and the result says so', async () => {
-    const { port } = await runHttpFixture('json');
-    const { result } = await sustain(
-      { tool: 'crash', concurrent: 1, duration: '1h' },
-      { server: { url: urlAt(port) } },
-    );
-    expect(result.errors.total).toBeLessThan(50);
-    expect(result.notes.join()).toContain('no longer accepted connections');
-  });
-
   test('calls that fall due past the cap are counted, as failures', async () => {
-    const run = await sustain({ tool: 'wait', args: { ms: 1_500 }, rate: 100, max_in_flight: 10 });
+    // All 50 fall due within a millisecond, so no reply can come between them.
+    const burst = { rate: 50_000, duration: '1ms', max_in_flight: 10 };
+    const run = await sustain({ tool: 'wait', args: { ms: 500 }, ...burst });
     expect(run.result).toMatchObject({
       passed: false,
       missed_count: 40,
@@ -153,7 +146,7 @@ describe('failures', () => {
   });
 });
 
-test('no rate is above what was asked for, or what the server can serve', async () => {
+test.concurrent('no rate is above what was asked for, or what the server can serve', async () => {
   const low = await sustain({ tool: 'echo', rate: 2, duration: '1s' });
   expect(low.result.throughput).toMatchObject({
     successful_requests: 2,
@@ -176,6 +169,16 @@ test('no rate is above what was asked for, or what the server can serve', async 
   });
 });
 
+test('a remote server that goes away ends the load, and the result says so', async () => {
+  const { port } = await runHttpFixture('json');
+  const { result } = await sustain(
+    { tool: 'crash', concurrent: 1, duration: '1h' },
+    { server: { url: urlAt(port) } },
+  );
+  expect(result.errors.total).toBeLessThan(50);
+  expect(result.notes.join()).toContain('no longer accepted connections');
+});
+
 test.runIf(process.platform === 'linux')('the CPU time of short-lived children is counted', async () => {
   const child = spawn('sh', [
     '-c',
@@ -186,7 +189,7 @@ test.runIf(process.platform === 'linux')('the CPU time of short-lived children i
   child.stdin.end();
 });
 
-test('memory and per-tool thresholds are judged, and one with nothing to measure is not met', async () => {
+test.concurrent('memory and per-tool thresholds are judged, and one with nothing to measure is not met', async () => {
   const tool_slos = ['grow', 'echo'].map((tool) => ({ tool, p99_latency: '1h' }));
   const thresholds = { memory_growth_mb: 80, rss_leak_mb_per_sec: 1, p50_latency: '1h', tool_slos };
   const tool_calls = [{ name: 'grow' }, { name: 'echo', weight: 1e-9 }];

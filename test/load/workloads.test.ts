@@ -9,7 +9,7 @@ const note = (value) => ({ tool: 'note', args: { value } });
 const countsOf = ({ result }) =>
   Object.fromEntries(result.operations.map(({ name, total_requests }) => [name, total_requests]));
 
-test('10,000 calls are in flight at once in one process', async () => {
+test.concurrent('10,000 calls are in flight at once in one process', async () => {
   const { result } = await sustain({
     tool: 'meet',
     args: { party: 10_000 },
@@ -19,7 +19,7 @@ test('10,000 calls are in flight at once in one process', async () => {
   expect(result).toMatchObject({ passed: true, throughput: { successful_requests: 10_000 } });
 });
 
-test('sessions share the calls evenly, as processes on stdio and as sessions on HTTP', async () => {
+test.concurrent('sessions share the calls evenly, as processes on stdio and as sessions on HTTP', async () => {
   for (const [sessions, tables] of [
     [2, {}],
     [60, { server: await httpLoadServer() }],
@@ -31,12 +31,15 @@ test('sessions share the calls evenly, as processes on stdio and as sessions on 
   }
 });
 
-test('one caller visits every session in turn', async () => {
-  const run = await sustain({ ...note(1), sessions: 2, concurrent: 1, duration: '1s' });
-  expect(new Set(received(run).map(({ session }) => session)).size).toBe(2);
+test.concurrent('one caller visits every session in turn', async () => {
+  // The first session ends the run by dying on its second visit.
+  const patterns = [{ steps: [note(1), { tool: 'die', args: { after: 2 } }] }];
+  const run = await sustain({ patterns, sessions: 2, concurrent: 1, duration: '1h' });
+  const [first, second, third] = received(run).map(({ session }) => session);
+  expect([second === first, third === first]).toEqual([false, true]);
 });
 
-test('tools, resources and prompts are loaded by weight, with arguments that vary', async () => {
+test.concurrent('tools, resources and prompts are loaded by weight, with arguments that vary', async () => {
   const patterns = [
     { tool: 'note', args: [{ value: '{{seq}}' }, { value: 'call {{seq}} {{other}}' }], weight: 2 },
     { resource: 'page://{{int 7 7}}' },
@@ -51,7 +54,7 @@ test('tools, resources and prompts are loaded by weight, with arguments that var
   expect(run.result.passed).toBe(true);
 });
 
-describe('steps', () => {
+describe.concurrent('steps', () => {
   test('a step uses what an earlier one returned, and the rate counts calls', async () => {
     const steps = [note('first'), note('{{previous.json.id}}'), note('{{steps.0.json.id}}')];
     const run = await sustain({ type: 'pattern', patterns: [{ steps }], rate: 3, duration: '1s' });
@@ -90,7 +93,7 @@ describe('steps', () => {
   });
 });
 
-describe('strict validation', () => {
+describe.concurrent('strict validation', () => {
   const validation = { strict: true };
 
   test('arguments off the input schema fail the run before any call', async () => {
@@ -105,7 +108,7 @@ describe('strict validation', () => {
     ['sound', undefined],
   ])('results that are %s pass with the finding: %s', async (quirk, severity) => {
     const run = await sustain(
-      { tool: 'echo' },
+      { tool: 'echo', rate: 10 },
       { validation, server: serverTable(clientFixture('raw.js', quirk)) },
     );
     expect(run.result.passed).toBe(true);

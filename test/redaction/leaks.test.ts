@@ -15,7 +15,7 @@ function expectNoLeak({ cwd, stdout, stderr }) {
   ).toBeNull();
 }
 
-test('variables, flags and arguments that the server prints reach no file', async () => {
+test.concurrent('variables, flags and arguments that the server prints reach no file', async () => {
   const command = clientFixture('v1-stdio.js', '--api-key', 'hush-flag', 'postgres://me:hush-login@db/app');
   const flags = ['--env', 'PLANTED=hush "één"/1\nhush second line', '--args', '{"token":"hush-argument"}'];
   const run = await probe(command, [...TELL, ...flags]);
@@ -23,7 +23,7 @@ test('variables, flags and arguments that the server prints reach no file', asyn
   expectNoLeak(run);
 });
 
-test('headers, the login and the query of a URL reach no file', async () => {
+test.concurrent('headers, the login and the query of a URL reach no file', async () => {
   const port = await freePort();
   const url = `${urlAt(port).replace('//', '//me:hush-login@')}?k=hush-query`;
   const headers = ['--header', 'Authorization: Bearer hush-bearer', '--header', 'X-Tenant: hush-tenant'];
@@ -32,7 +32,7 @@ test('headers, the login and the query of a URL reach no file', async () => {
   expectNoLeak(run);
 });
 
-test('a server that prints a secret and exits leaks it nowhere', async () => {
+test.concurrent('a server that prints a secret and exits leaks it nowhere', async () => {
   const code = 'console.error(process.env.GIVEN, process.env.INHERITED_TOKEN); process.exit(1)';
   const env = { INHERITED_TOKEN: 'hush-inherited' };
   expectNoLeak(
@@ -40,7 +40,7 @@ test('a server that prints a secret and exits leaks it nowhere', async () => {
   );
 });
 
-test.each([
+test.concurrent.each([
   ['--header', 'Bearer hush-token'],
   ['--env', 'hush token'],
   ['--args', '{"token": hush-token}'],

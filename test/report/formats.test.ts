@@ -16,6 +16,7 @@ import { runCli } from '../support/cli.ts';
 import { projectRoot, serverFile } from '../support/files.ts';
 import { runConfig, serverTable } from '../support/load.ts';
 import { describeWith } from '../support/requirements.ts';
+import { EVENTUALLY } from '../support/servers.ts';
 import { withHostileText } from './hostile.ts';
 
 let run: Awaited<ReturnType<typeof runConfig>>;
@@ -149,7 +150,7 @@ describeWith('Chromium', 'reports in a browser', (chromium) => {
     expect(errors).toEqual([]);
 
     await page.addScriptTag({ content: 'document.title = "ran"' }).catch(() => {});
-    await expect.poll(() => errors.join()).toContain('Content Security Policy');
+    await expect.poll(() => errors.join(), EVENTUALLY).toContain('Content Security Policy');
     errors.length = 0;
     expect(await page.title()).not.toBe('ran');
   });

@@ -4,10 +4,12 @@ import which from 'which';
 
 const onPath = (...names: string[]) => names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
 
+const FIND_MODULE = 'import importlib.util, sys; sys.exit(not importlib.util.find_spec(sys.argv[1]))';
+
 const pythonWith = (module: string) =>
   ['python3', 'python']
     .map((name) => onPath(name))
-    .find((python) => python && spawnSync(python, ['-c', `import ${module}`]).status === 0);
+    .find((python) => python && spawnSync(python, ['-c', FIND_MODULE, module]).status === 0);
 
 const finders = {
   'Python with mcp': () => pythonWith('mcp'),

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, onTestFinished } from 'vitest';
@@ -13,10 +14,21 @@ export const clientFixture = (file: string, ...args: (string | number)[]) => [
 
 export const EVENTUALLY = { timeout: 60_000, interval: 25 };
 
+/** Below the ports that a system hands out by itself, with a block for each worker. */
+const PORTS = { first: 16_000, blocks: 16, each: 1_000 };
+const firstPort = PORTS.first + PORTS.each * (Number(process.env.VITEST_POOL_ID ?? 0) % PORTS.blocks);
+let portsTried = randomInt(PORTS.each);
+
+/** A port that no other test can take in the time that a server needs to start and listen on it. */
 export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
+  const port = firstPort + (portsTried++ % PORTS.each);
+  const server = createServer().listen(port, '127.0.0.1');
+  try {
+    await once(server, 'listening');
+  } catch (error) {
+    if (error.code === 'EADDRINUSE') return freePort();
+    throw error;
+  }
   await once(server.close(), 'close');
   return port;
 }

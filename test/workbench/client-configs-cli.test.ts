@@ -34,7 +34,7 @@ function probeFrom(name: string, variables = {}) {
   return runCli(['deadlock-probe', '--from', name, ...flags], { cwd, env });
 }
 
-test('--from probes the server, and a value filled into its arguments reaches no file', async () => {
+test.concurrent('--from probes the server, and a value filled into its arguments reaches no file', async () => {
   const { code, stdout, stderr, cwd } = await probeFrom('notes', { LICENCE: SECRET });
   expect(code).toBe(0);
   const written = readdirSync(cwd, { recursive: true, withFileTypes: true })
@@ -44,7 +44,7 @@ test('--from probes the server, and a value filled into its arguments reaches no
   expect([stdout, stderr, ...written].join()).not.toContain(SECRET);
 });
 
-test.each([
+test.concurrent.each([
   ['ntoes', 'Hint: Did you mean "notes"?'],
   ['notes', 'Hint: Set LICENCE in this shell first.'],
 ])('--from %s cannot run, and says what to do', async (name, hint) => {

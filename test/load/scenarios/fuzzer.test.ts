@@ -8,7 +8,7 @@ import { errorsOf, fixture, runOnPlain, runScenario } from './fixtures.ts';
 const fuzzer = { type: 'fuzzer', iterations: 14 };
 const line = (text) => lineOf(serverFile('scenarios', 'plain.mjs'), text);
 
-test('a sound server passes every payload, and the seed alone decides the inputs', async () => {
+test.concurrent('a sound server passes every payload, and the seed alone decides the inputs', async () => {
   const [first, again, other] = await Promise.all(
     [7, 7, 8].map((seed) => runOnPlain([], { ...fuzzer, seed })),
   );
@@ -23,7 +23,7 @@ test('a sound server passes every payload, and the seed alone decides the inputs
   expect(other.linesRead).not.toEqual(first.linesRead);
 });
 
-test('a server on the official SDK passes, with its arguments fuzzed too', async () => {
+test.concurrent('a server on the official SDK passes, with its arguments fuzzed too', async () => {
   const entry = join(projectRoot, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
   const scenario = { ...fuzzer, iterations: 34, tool: 'echo' };
   const { result } = await runScenario(serverTable([process.execPath, entry]), scenario);
@@ -39,7 +39,7 @@ test('over HTTP the raw payloads are left out, and named', async () => {
   expect(result.notes).toEqual([expect.stringMatching(/need stdio: EmptyBody, .*DuplicateId\.$/)]);
 });
 
-test('bad input that is accepted fails the run', async () => {
+test.concurrent('bad input that is accepted fails the run', async () => {
   const payloads = ['unknown_method', 'StringParams', 'wrong_type', 'Nested'];
   const scenario = { ...fuzzer, tool: 'echo', payloads };
   const { result, code } = await runOnPlain(['any-tool', 'unchecked'], scenario);
@@ -52,7 +52,7 @@ test('bad input that is accepted fails the run', async () => {
   expect(code).toBe(1);
 });
 
-test('a crash is placed and shrunk to the exact size, and the run goes on', async () => {
+test.concurrent('a crash is placed and shrunk to the exact size, and the run goes on', async () => {
   const scenario = { ...fuzzer, iterations: 4, payloads: ['GiantPayload', 'EmptyObject'] };
   const { result } = await runOnPlain(['overflows'], scenario);
   expect(result.findings).toMatchObject([
@@ -65,7 +65,7 @@ test('a crash is placed and shrunk to the exact size, and the run goes on', asyn
   expect(result.details.payloads).toEqual({ GiantPayload: { crashed: 2 }, EmptyObject: { rejected: 2 } });
 });
 
-test('a crash that takes two inputs is shrunk to those two', async () => {
+test.concurrent('a crash that takes two inputs is shrunk to those two', async () => {
   const scenario = {
     ...fuzzer,
     iterations: 8,
@@ -77,7 +77,7 @@ test('a crash that takes two inputs is shrunk to those two', async () => {
   ]);
 });
 
-test('a hang is placed, and its payload is not waited for again', async () => {
+test.concurrent('a hang is placed, and its payload is not waited for again', async () => {
   const scenario = { ...fuzzer, iterations: 4, payloads: ['StringParams', 'NullParams'] };
   const { result } = await runScenario(fixture('plain.mjs', 'hangs'), scenario, '500ms');
   expect(errorsOf(result)).toMatchObject([

@@ -4,7 +4,7 @@ import { fixture, runScenario } from './fixtures.ts';
 
 const raceCheck = { type: 'race_check', tool: 'report', concurrent: 4 };
 
-test('shared state shows as a path inside the text, which does not differ in series', async () => {
+test.concurrent('shared state shows as a path inside the text, which does not differ in series', async () => {
   const { result, code } = await runScenario(fixture('races.mjs'), raceCheck);
   expect(result).toMatchObject({
     divergence_count: 3,
@@ -15,13 +15,13 @@ test('shared state shows as a path inside the text, which does not differ in ser
   expect(code).toBe(1);
 });
 
-test('its twin passes, though the order of its keys varies', async () => {
+test.concurrent('its twin passes, though the order of its keys varies', async () => {
   const { result, code } = await runScenario(fixture('races.mjs', '--sound'), raceCheck);
   expect(result.divergence_count).toBeUndefined();
   expect(code).toBe(0);
 });
 
-test('a counter is said to differ in series too', async () => {
+test.concurrent('a counter is said to differ in series too', async () => {
   const { result } = await runScenario(fixture('races.mjs'), { ...raceCheck, tool: 'ticket' });
   expect(result.details.differs_in_series).toBe(true);
   expect(result.findings[0].evidence.observations).toEqual([

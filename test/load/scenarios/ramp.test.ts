@@ -12,7 +12,7 @@ const ramp = {
   breaking_point: { error_rate: 0, max_p99_latency: '20s', window_secs: 5 },
 };
 
-test('a ramp stops at the first step over its budget, and names the last good one', async () => {
+test.concurrent('a ramp stops at the first step over its budget, and names the last good one', async () => {
   const { result, code } = await runScenario(fixture('overload.mjs'), ramp);
   expect(result.phases.map(({ concurrent }) => concurrent)).toEqual([1, 3, 5]);
   expect(result.details.break_point).toMatchObject({ concurrent: 5, last_good: { concurrent: 3 } });
@@ -20,20 +20,20 @@ test('a ramp stops at the first step over its budget, and names the last good on
   expect(code).toBe(0);
 });
 
-test('a sound server reaches the last level, which need not be a whole step away', async () => {
+test.concurrent('a sound server reaches the last level, which need not be a whole step away', async () => {
   const { result } = await runScenario(fixture('overload.mjs', '--sound'), ramp);
   expect(result.phases.map(({ concurrent }) => concurrent)).toEqual([1, 3, 5, 6]);
   expect(result).toMatchObject({ passed: true, details: { break_point: null } });
 });
 
-test('a server that dies breaks at that level, and fails the run', async () => {
+test.concurrent('a server that dies breaks at that level, and fails the run', async () => {
   const { result, code } = await runScenario(fixture('overload.mjs'), { ...ramp, tool: 'mortal' });
   expect(result.details.break_point).toMatchObject({ reason: 'the server died or stopped answering' });
   expect(result.findings[0]).toMatchObject({ kind: 'crashed' });
   expect(code).toBe(1);
 });
 
-test('the rate form makes every call of every step', async () => {
+test.concurrent('the rate form makes every call of every step', async () => {
   const { result } = await runScenario(fixture('overload.mjs', '--sound'), {
     type: 'ramp',
     tool: 'limited',
@@ -50,7 +50,7 @@ test('the rate form makes every call of every step', async () => {
   expect(result.details).toEqual({});
 });
 
-test('a range that makes no sense is refused with all its problems', async () => {
+test.concurrent('a range that makes no sense is refused with all its problems', async () => {
   const scenario = {
     type: 'ramp',
     tool: 'limited',

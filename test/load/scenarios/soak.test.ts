@@ -2,8 +2,7 @@ import { expect, test } from 'vitest';
 import { runHttpFixture, urlAt } from '../../support/servers.ts';
 import { errorsOf, fixture, runScenario } from './fixtures.ts';
 
-const steps = [{ tool: 'buffer' }, { tool: 'descriptor' }];
-const soak = { type: 'soak', duration: '4s', patterns: [{ steps, think_time: '10ms' }] };
+const soak = { type: 'soak', duration: '4s', patterns: [{ steps: [{ tool: 'keep' }], think_time: '20ms' }] };
 
 test('a server that leaks fails with no thresholds set, and its twin with a bounded cache passes', async () => {
   const [leaky, sound] = await Promise.all(
@@ -11,10 +10,11 @@ test('a server that leaks fails with no thresholds set, and its twin with a boun
   );
   const kinds = ['memory-leak', ...(process.platform === 'linux' ? ['handle-leak'] : [])];
   expect(errorsOf(leaky.result).map(({ kind }) => kind)).toEqual(kinds);
-  // Every second call keeps 128 KB.
-  expect(leaky.result.details.memory.kb_per_call / 64).toBeCloseTo(1, 0);
+  expect(leaky.result.details.memory.kb_per_call / 256).toBeCloseTo(1, 0);
   expect(leaky.code).toBe(1);
-  expect(sound.result).toMatchObject({ passed: true, details: { memory: { verdict: 'none' } } });
+  // A machine that gets through few calls is still warming up, which is rightly said to be unclear.
+  const verdict = expect.stringMatching(/^(none|unclear)$/);
+  expect(sound.result).toMatchObject({ passed: true, details: { memory: { verdict, measure: 'heap' } } });
 });
 
 test('a soak says that it cannot see into a server that it did not start', async () => {

@@ -4,7 +4,7 @@ import { fixture, runScenario } from './fixtures.ts';
 
 const spike = { type: 'spike', tool: 'breaker', warmup: '1s', spike_duration: '300ms', cooldown: '1s' };
 
-test('a server that stays broken after a spike is said not to have recovered', async () => {
+test.concurrent('a server that stays broken after a spike is said not to have recovered', async () => {
   const { result } = await runScenario(fixture('overload.mjs'), { ...spike, baseline_concurrent: 2 });
   expect(result.phases.map(({ name, concurrent }) => [name, concurrent])).toEqual([
     ['warmup', 2],
@@ -15,7 +15,7 @@ test('a server that stays broken after a spike is said not to have recovered', a
   expect(result.notes).toEqual([expect.stringContaining('did not recover')]);
 });
 
-test('its twin recovers, and the rate form makes every call', async () => {
+test.concurrent('its twin recovers, and the rate form makes every call', async () => {
   const rates = { baseline_rate: 20, spike_rate: 400 };
   const { result } = await runScenario(fixture('overload.mjs', '--sound'), { ...spike, ...rates });
   expect(result.phases.map(({ successful_requests }) => successful_requests)).toEqual([20, 120, 20]);

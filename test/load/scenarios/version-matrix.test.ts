@@ -5,7 +5,7 @@ import { errorsOf, runOnPlain, runScenario } from './fixtures.ts';
 
 const matrix = { type: 'version_matrix', tool: 'echo', args: { text: 'hi' }, calls_per_version: 2 };
 
-test('an older server is not at fault for the revisions that it lacks', async () => {
+test.concurrent('an older server is not at fault for the revisions that it lacks', async () => {
   const { result, linesRead, code } = await runOnPlain(['ignores-discover'], matrix);
   expect(result.tables[0].rows.map((row) => row.slice(0, 4))).toEqual([
     ['2024-11-05', '2025-06-18', 2, 0],
@@ -19,7 +19,7 @@ test('an older server is not at fault for the revisions that it lacks', async ()
   expect(code).toBe(0);
 });
 
-test('a listed revision must be spoken, and calls must work under it', async () => {
+test.concurrent('a listed revision must be spoken, and calls must work under it', async () => {
   const versions = ['2025-03-26', '2025-06-18', '2026-07-28'];
   const { result, code } = await runOnPlain(['breaks-old'], { ...matrix, versions });
   expect(errorsOf(result)).toMatchObject([
@@ -29,7 +29,7 @@ test('a listed revision must be spoken, and calls must work under it', async () 
   expect(code).toBe(1);
 });
 
-test('a server that refuses the handshake speaks only the stateless revision', async () => {
+test.concurrent('a server that refuses the handshake speaks only the stateless revision', async () => {
   const versions = ['2025-11-25', '2026-07-28'];
   const { result } = await runScenario(serverTable(clientFixture('v2.js', 'stateless')), {
     ...matrix,

@@ -1,18 +1,15 @@
 import { closeSync, openSync } from 'node:fs';
 import { connect, done, server, sound } from '../node/serve.mjs';
 
-const CACHE_ENTRIES = 5;
 const kept = [];
 
-server.registerTool('buffer', {}, () => {
-  kept.push(Buffer.alloc(128 * 1024, 1));
-  if (sound && kept.length > CACHE_ENTRIES) kept.shift();
-  return done;
-});
-
-server.registerTool('descriptor', {}, () => {
+server.registerTool('keep', {}, () => {
   const descriptor = openSync(import.meta.filename);
-  if (sound) closeSync(descriptor);
+  kept.push(Buffer.alloc(256 * 1024, 1));
+  if (sound) {
+    closeSync(descriptor);
+    kept.splice(0, kept.length - 1);
+  }
   return done;
 });
 

@@ -16,7 +16,7 @@ server.registerTool('limited', {}, async () => ((await work(20)) > 3 && !sound ?
 // It is far quicker after a burst, so that no noise can pass for a failure to recover.
 let burstSeen = false;
 server.registerTool('breaker', {}, async () => {
-  if ((await work(burstSeen ? 5 : 200)) > 10) burstSeen = true;
+  if ((await work(burstSeen ? 5 : 450)) > 25) burstSeen = true;
   return burstSeen && !sound ? failed : done;
 });
 
