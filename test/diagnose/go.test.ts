@@ -74,9 +74,8 @@ describeWith('Go', 'Go servers', (go) => {
     expect(finding).toMatchObject({ kind: 'crashed', location: place('tools.go', mark) });
   });
 
-  const twins = ['save', 'index', 'search', 'tag', ...(process.platform === 'win32' ? [] : ['export'])];
-  test.concurrent.each(twins)('%s_fixed passes', async (tool) => {
-    const { code, result } = await probe([server], ['--tool', `${tool}_fixed`, ...PATIENT]);
+  test.concurrent('the sound twins pass', async () => {
+    const { code, result } = await probe([server], ['--tool', 'every_twin', ...PATIENT]);
     expect(result.findings).toEqual([]);
     expect(code).toBe(0);
   });

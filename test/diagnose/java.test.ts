@@ -81,8 +81,8 @@ describeWith('Java', 'Java servers', (java) => {
     });
   });
 
-  test.each(['move', 'index', 'search', 'tag'])('%s_fixed passes', async (tool) => {
-    const { code, result } = await probe(built, ['--tool', `${tool}_fixed`, ...PATIENT]);
+  test('the sound twins pass', async () => {
+    const { code, result } = await probe(built, ['--tool', 'every_twin', ...PATIENT]);
     expect(result.findings).toEqual([]);
     expect(code).toBe(0);
   });

@@ -2,6 +2,8 @@ package main
 
 import (
 	"os/exec"
+	"runtime"
+	"strings"
 	"sync"
 )
 
@@ -16,6 +18,18 @@ var tools = map[string]func(){
 	"tag_fixed":    func() { tag(map[string]int{}) },
 	"export":       func() { export("600") },
 	"export_fixed": func() { export("0") },
+}
+
+// One run tries all of the sound twins.
+func init() {
+	tools["every_twin"] = func() {
+		for name, tool := range tools {
+			// Windows has no sleep program.
+			if strings.HasSuffix(name, "_fixed") && (name != "export_fixed" || runtime.GOOS != "windows") {
+				tool()
+			}
+		}
+	}
 }
 
 type store struct {

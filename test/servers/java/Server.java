@@ -27,13 +27,20 @@ public class Server {
       "search", () -> search(2),
       "search_fixed", () -> search(1),
       "tag", () -> tag(null),
-      "tag_fixed", () -> tag("new"));
+      "tag_fixed", () -> tag("new"),
+      "every_twin", () -> everyTwin());
 
   static final Object notes = new Object();
   static final ReentrantLock folders = new ReentrantLock();
   static final AtomicInteger moves = new AtomicInteger();
   static final CountDownLatch bothHoldOne = new CountDownLatch(2);
   static final BlockingQueue<Runnable> jobs = new LinkedBlockingQueue<>();
+
+  static void everyTwin() throws Exception {
+    for (String name : TOOLS.keySet()) {
+      if (name.endsWith("_fixed")) TOOLS.get(name).call();
+    }
+  }
 
   static void move() throws Exception {
     if (moves.getAndIncrement() % 2 == 0) {
