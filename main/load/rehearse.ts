@@ -9,6 +9,7 @@ const MIN_WAIT_MS = 1_000;
 /** Tracing slows a server about this many times. */
 const SLOWDOWN = 3;
 const SPARE_MS = 3_000;
+const CATCH_UP_MS = 15_000;
 const MAX_LOAD_MS = 60_000;
 
 /** Repeats a scenario on a fresh process with full tracing, to place a hang that the measured run could not. */
@@ -26,6 +27,8 @@ export async function placeByRehearsal(measured: LoadRun, plan: Plan, setup: Run
     timeline: new Timeline(() => {}),
     patience: { hangThresholdMs, gracePeriodMs: 0 },
     rehearsal: true,
+    // Such a server did answer, so one that does not is still on its way to the hang.
+    catchUpMs: report.findings.some(({ kind }) => kind === 'handler-stuck') ? CATCH_UP_MS : 0,
   });
   const stuckAfterMs = Math.min(MAX_LOAD_MS, SLOWDOWN * timeline.at(recorder.firstStuckAt));
   const deadline = setTimeout(() => run.halt(), stuckAfterMs + hangThresholdMs + SPARE_MS);

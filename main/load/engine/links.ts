@@ -127,7 +127,7 @@ export class Links {
   }
 
   async #diagnose(link: Link): Promise<void> {
-    const { server, stuck, liveness } = link;
+    const { server, stuck } = link;
     // What is seen of a server while it is being stopped says nothing about the server.
     if (this.#setup.signal.aborted) return;
     this.#report(wireFindings(server));
@@ -136,7 +136,7 @@ export class Links {
     if (link.lateReplies > 0) this.#report([backlogFinding(link.lateReplies)]);
     if (stuck.length === 0 || (isRecent(link.lastLateReplyAt) && !server.process?.child.exit)) return;
     const stillReplying = link.hasReplied && isRecent(link.lastReplyAt);
-    const answering = await liveness.isAnswering();
+    const answering = await this.#isAnswering(link);
     const stall = await observeStall(server, answering);
     const hangs = await hangFindings(
       { stall, calls: stuck.toSorted((a, b) => a.index - b.index) },
@@ -147,6 +147,14 @@ export class Links {
     const unplaced = hangs.some(({ kind, location }) => !location && (unprobed || kind === 'handler-stuck'));
     this.needsRehearsal ||= unplaced && (stall.incomplete || Boolean(unprobed));
     this.#report(stillReplying && !answering && !stall.exit ? hangs.map(asBacklog) : hangs);
+  }
+
+  async #isAnswering({ liveness, server }: Link): Promise<boolean> {
+    const deadline = performance.now() + (this.#setup.catchUpMs ?? 0);
+    do {
+      if (await liveness.isAnswering()) return true;
+    } while (performance.now() < deadline && !server.connection.closedBy);
+    return false;
   }
 
   /** Fresh processes repeat each other's findings. */

@@ -27,6 +27,8 @@ export interface RunSetup {
   signal: AbortSignal;
   /** A repeat with full tracing, made only to place a hang. It ends at its first stuck call. */
   rehearsal?: boolean;
+  /** How long a server that tracing slows may take to reach its hang and answer again. */
+  catchUpMs?: number;
 }
 
 /** What a scenario adds to the result. Text from the server must have been through the redactor. */

@@ -143,6 +143,9 @@ server.registerTool('child', {}, async () => {
 
 server.registerTool('late', {}, async () => {
   for (let row = 0; row < 12_000; row++) await row;
+  // On a slow machine, tracing them all takes longer than the rerun waits for a reply.
+  const slowerMs = process.env.MCP_WORKBENCH_NODE_TRACE === 'everything' ? 6_000 : 0;
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, slowerMs);
   await new Promise((flushed) => sound && flushed());
   return done;
 });
