@@ -6,7 +6,7 @@ import { readTextFile } from '../../../read-text-file.ts';
 import type { Jvm } from './jvm.ts';
 
 /** Each tool is a JVM itself, which a busy machine is slow to start. */
-const TOOL_TIMEOUT_MS = 5_000;
+const TOOL_TIMEOUT_MS = 15_000;
 const MAX_DUMP_BYTES = 64 * 1024 * 1024;
 const FIRST_WITH_VIRTUAL_THREADS = 21;
 

@@ -5,18 +5,22 @@ from __future__ import annotations
 import gc
 import sys
 import time
+from collections.abc import Iterator
 from itertools import compress
-from types import AsyncGeneratorType, CoroutineType, GeneratorType
+from operator import attrgetter
+from types import AsyncGeneratorType, CoroutineType, FrameType, GeneratorType
 
 from .frames import Frame
 from .objects import field
 from .sampling import PROCESS_ENTRY, ThreadTrace
 from .waits import Wait
 
-_FRAME_AND_AWAITED = {
-    CoroutineType: ("cr_frame", "cr_await"),
-    GeneratorType: ("gi_frame", "gi_yieldfrom"),
-    AsyncGeneratorType: ("ag_frame", "ag_await"),
+# Its frame, what it awaits and whether it is running, read in C so that no thread comes between them.
+_READ_LINK = {
+    CoroutineType: attrgetter("cr_frame", "cr_await", "cr_running"),
+    GeneratorType: attrgetter("gi_frame", "gi_yieldfrom", "gi_running"),
+    # `ag_running` is also true while it awaits.
+    AsyncGeneratorType: lambda generator: (generator.ag_frame, generator.ag_await, False),
 }
 _FUTURE_CLASSES = (("asyncio", "Future"), ("asyncio.futures", "_PyFuture"), ("concurrent.futures", "Future"))
 _SUSPENSION_TRIES = 20
@@ -126,22 +130,25 @@ def _task_name(task: object) -> str:
     return base.get_name(task)
 
 
-def _suspended_frames(awaitable: object) -> list[Frame]:
+def _suspended_frames(coroutine: object) -> list[Frame]:
+    """The loop runs on meanwhile, so a walk that meets a running or ended coroutine is made again."""
     for _ in range(_SUSPENSION_TRIES):
-        if field(awaitable, "cr_running") is not True:
+        links = list(_await_chain(coroutine))
+        if all(frame is not None and not running for frame, running in links):
             break
-        time.sleep(0.001)  # A running coroutine does not show what it has called.
-    raw_frames = []
+        time.sleep(0.001)
+    return [Frame(frame) for frame, _ in links if frame is not None]
+
+
+def _await_chain(awaitable: object) -> Iterator[tuple[FrameType | None, bool]]:
     while awaitable is not None:
-        if type(awaitable) in _FRAME_AND_AWAITED:
-            frame, awaitable = (getattr(awaitable, name) for name in _FRAME_AND_AWAITED[type(awaitable)])
-            if frame is not None:
-                raw_frames.append(Frame(frame))
+        if type(awaitable) in _READ_LINK:
+            frame, awaitable, running = _READ_LINK[type(awaitable)](awaitable)
+            yield frame, running
         else:
             # What `async for` and `anext` await shows its generator to the garbage collector alone.
             awaitable = next((each for each in gc.get_referents(awaitable) if _leads_to_frames(each)), None)
-    return raw_frames
 
 
 def _leads_to_frames(value: object) -> bool:
-    return type(value) in _FRAME_AND_AWAITED or type(value).__name__ == "async_generator_asend"
+    return type(value) in _READ_LINK or type(value).__name__ == "async_generator_asend"
