@@ -1,16 +1,12 @@
-import type { SavedServer } from '../../shared/api.ts';
-import { type Database, openDatabase } from './database.ts';
+import type { SavedServer } from '../../shared/api/app.ts';
+import type { Database } from './database.ts';
 
 /** The servers in the window's rail. It stores what it is given: the caller takes the secrets out. */
 export class SavedServers {
   readonly #database: Database;
 
-  private constructor(database: Database) {
+  constructor(database: Database) {
     this.#database = database;
-  }
-
-  static async open(): Promise<SavedServers> {
-    return new SavedServers(await openDatabase());
   }
 
   /** Oldest first. */
@@ -32,10 +28,9 @@ export class SavedServers {
   }
 
   delete(id: string): void {
-    this.#database.prepare('DELETE FROM saved_servers WHERE id = ?').run(id);
-  }
-
-  close(): void {
-    this.#database.close();
+    this.#database.transaction(() => {
+      this.#database.prepare('DELETE FROM documents WHERE server_id = ?').run(id);
+      this.#database.prepare('DELETE FROM saved_servers WHERE id = ?').run(id);
+    })();
   }
 }

@@ -166,12 +166,17 @@ export class Workbench {
     return finished;
   }
 
-  async #runs(): Promise<RunStore> {
+  /** The store, opened at its first use. */
+  database(): Promise<Database> {
     this.#database ??= openDatabase().catch((error: unknown) => {
       this.#database = undefined;
       throw error;
     });
-    return new RunStore(await this.#database);
+    return this.#database;
+  }
+
+  async #runs(): Promise<RunStore> {
+    return new RunStore(await this.database());
   }
 
   /** Writes in order, and gives up at the first failure: a broken store must not cost the user the diagnosis. */

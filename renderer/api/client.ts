@@ -1,4 +1,5 @@
-import type { Channel, EventOf, HostMessage, InputOf, OutputOf, PageMessage } from '../../shared/api.ts';
+import type { Channel, EventOf, InputOf, OutputOf } from '../../shared/api/index.ts';
+import type { HostMessage, PageMessage } from '../../shared/api/messages.ts';
 import { BRIDGE_NAME, type Bridge, MAX_PAGE_MESSAGE_BYTES } from '../../shared/bridge.ts';
 import { WorkbenchError } from '../../shared/errors.ts';
 import { openSocketBridge } from './socket-bridge.ts';
@@ -9,10 +10,27 @@ interface PendingCall {
   onEvent?(event: unknown): void;
 }
 
+interface CallOptions<C extends Channel> {
+  signal?: AbortSignal;
+  onEvent?(event: EventOf<C>): void;
+}
+
+/** A lasting call that began before this page was loaded. `follow` is like `call`, and repeats its events so far. */
+export type Adopted<C extends Channel = Channel> = {
+  [Each in C]: {
+    channel: Each;
+    input: InputOf<Each>;
+    follow(options?: CallOptions<Each>): Promise<OutputOf<Each>>;
+  };
+}[C];
+
 const pending = new Map<number, PendingCall>();
 let lastId = 0;
 let lost: WorkbenchError | undefined;
 let bridge: Bridge;
+let onAdopted: (call: Adopted) => void;
+/** The messages of adopted calls that nothing follows yet. */
+const unfollowed = new Map<number, HostMessage[]>();
 
 /** Connects to the desktop app if its preload has run, and otherwise to the web host that served the page. */
 export function connect(onLost: (error: WorkbenchError) => void): void {
@@ -32,7 +50,29 @@ export function connect(onLost: (error: WorkbenchError) => void): void {
   bridge.onMessage((text) => receive(JSON.parse(text)));
 }
 
+export function adoptCalls(listener: (call: Adopted) => void): void {
+  onAdopted = listener;
+  send({ type: 'adopt' });
+}
+
+function adopt({ id, channel, input }: HostMessage & { type: 'adopted' }): void {
+  const early: HostMessage[] = [];
+  unfollowed.set(id, early);
+  const follow = (options: CallOptions<Channel> = {}): Promise<unknown> => {
+    const outcome = outcomeOf(id, options);
+    unfollowed.delete(id);
+    early.forEach(receive);
+    return outcome;
+  };
+  onAdopted({ channel, input, follow } as Adopted);
+}
+
 function receive(message: HostMessage): void {
+  if (message.type === 'adopted') {
+    adopt(message);
+    return;
+  }
+  if (unfollowed.get(message.id)?.push(message)) return;
   const waiting = pending.get(message.id);
   if (message.type === 'event') {
     waiting?.onEvent?.(message.event);
@@ -56,15 +96,19 @@ function send(message: PageMessage): void {
 }
 
 /** After an abort the call still settles, with what its job had. */
-export function call<C extends Channel>(
+export async function call<C extends Channel>(
   channel: C,
   input: InputOf<C>,
-  { signal, onEvent }: { signal?: AbortSignal; onEvent?(event: EventOf<C>): void } = {},
+  options: CallOptions<C> = {},
 ): Promise<OutputOf<C>> {
+  if (lost) throw lost;
+  const id = ++lastId;
+  send({ type: 'call', id, channel, input });
+  return outcomeOf(id, options);
+}
+
+function outcomeOf<C extends Channel>(id: number, { signal, onEvent }: CallOptions<C>): Promise<OutputOf<C>> {
   return new Promise((resolve, reject) => {
-    if (lost) throw lost;
-    const id = ++lastId;
-    send({ type: 'call', id, channel, input });
     pending.set(id, { resolve, reject, onEvent } as PendingCall);
     signal?.addEventListener('abort', () => send({ type: 'abort', id }), { once: true });
   });

@@ -2,7 +2,7 @@ import { type ReactNode, useCallback, useState } from 'react';
 import { joinCommand } from '../../shared/command-line.ts';
 import { PRODUCT_NAME } from '../../shared/package.ts';
 import { REPORT_FORMATS, REPORTS, type ReportFormat } from '../../shared/runs.ts';
-import { repeatRun } from '../check/servers.ts';
+import { repeatRun } from '../check/actions.ts';
 import { equivalentCommand } from '../run/equivalent-command.ts';
 import { isProbe } from '../run/run-state.ts';
 import { RunView } from '../run/run-view.tsx';

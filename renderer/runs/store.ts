@@ -3,7 +3,7 @@ import type { ErrorReport } from '../../shared/error-report.ts';
 import { toErrorReport } from '../../shared/errors.ts';
 import { REPORTS, type ReportFormat, type RunSummary } from '../../shared/runs.ts';
 import { call } from '../api/client.ts';
-import { forgetRun } from '../check/servers.ts';
+import { forgetRun } from '../check/actions.ts';
 import { fromStoredRun, type RunState } from '../run/run-state.ts';
 import { navigate } from '../shell/store.ts';
 

@@ -1,13 +1,15 @@
 import './shell.css';
-import type { ReactNode } from 'react';
-import { CheckScreen } from '../check/check-screen.tsx';
+import { lazy, type ReactNode, Suspense } from 'react';
 import { RunScreen } from '../runs/run-screen.tsx';
 import { RunsScreen } from '../runs/runs-screen.tsx';
+import { ServerScreen } from '../servers/server-screen.tsx';
 import { Button } from '../ui/button.tsx';
 import { Failure } from '../ui/failure.tsx';
 import { WelcomeScreen } from '../welcome/welcome-screen.tsx';
 import { Rail } from './rail.tsx';
 import { type Route, useShell } from './store.ts';
+
+const SimulatorScreen = lazy(() => import('../simulator/simulator-screen.tsx'));
 
 export function App(): ReactNode {
   const { route, host, fatal, notice } = useShell();
@@ -23,7 +25,9 @@ export function App(): ReactNode {
     <div className="app">
       <Rail />
       <main className="screen">
-        <Screen route={route} />
+        <Suspense>
+          <Screen route={route} />
+        </Suspense>
       </main>
       {notice && (
         <div className="notice">
@@ -40,8 +44,10 @@ function Screen({ route }: { route: Route }): ReactNode {
   switch (route.screen) {
     case 'welcome':
       return <WelcomeScreen />;
-    case 'check':
-      return <CheckScreen key={route.serverId} id={route.serverId} />;
+    case 'server':
+      return <ServerScreen key={route.serverId} id={route.serverId} tab={route.tab} />;
+    case 'simulator':
+      return <SimulatorScreen />;
     case 'runs':
       return route.runId ? <RunScreen key={route.runId} id={route.runId} /> : <RunsScreen />;
   }

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
-import { serverLabel } from '../check/server-label.ts';
-import { useCheck } from '../check/store.ts';
 import iconUrl from '../icon.svg';
+import { serverLabel } from '../servers/server-label.ts';
+import { useServers } from '../servers/store.ts';
 import { Icon } from '../ui/icon.tsx';
 import { StatusIcon } from '../ui/status-icon.tsx';
 import { navigate, type Route, useShell } from './store.ts';
 
 export function Rail(): ReactNode {
   const route = useShell((state) => state.route);
-  const servers = useCheck((state) => state.servers);
+  const servers = useServers((state) => state.servers);
   return (
     <nav className="rail" aria-label="Servers and runs">
       <p className="brand">
@@ -22,12 +22,14 @@ export function Rail(): ReactNode {
           return (
             <RailItem
               key={server.id}
-              to={{ screen: 'check', serverId: server.id }}
-              current={route.screen === 'check' && route.serverId === server.id}
+              to={{
+                screen: 'server',
+                serverId: server.id,
+                tab: route.screen === 'server' ? route.tab : 'check',
+              }}
+              current={route.screen === 'server' && route.serverId === server.id}
             >
-              <StatusIcon
-                status={server.job ? 'running' : server.listingError ? 'error' : server.run?.status}
-              />
+              <StatusIcon status={server.listingError ? 'error' : server.status} />
               <span className="rail-name">{name}</span>
               <span className="rail-detail">{detail}</span>
             </RailItem>
@@ -42,6 +44,10 @@ export function Rail(): ReactNode {
         <RailItem to={{ screen: 'runs' }} current={route.screen === 'runs'}>
           <Icon name="history" />
           Runs
+        </RailItem>
+        <RailItem to={{ screen: 'simulator' }} current={route.screen === 'simulator'}>
+          <Icon name="idle" />
+          Simulator
         </RailItem>
       </ul>
     </nav>

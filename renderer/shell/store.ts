@@ -1,10 +1,15 @@
 import { create } from 'zustand';
-import type { HostInfo } from '../../shared/api.ts';
+import type { HostInfo } from '../../shared/api/app.ts';
 import type { ErrorReport } from '../../shared/error-report.ts';
 import { toErrorReport } from '../../shared/errors.ts';
 
+export type Tab = 'check' | 'console' | 'load' | 'contract' | 'golden';
+
 export type Route =
-  { screen: 'welcome' } | { screen: 'check'; serverId: string } | { screen: 'runs'; runId?: string };
+  | { screen: 'welcome' }
+  | { screen: 'server'; serverId: string; tab: Tab }
+  | { screen: 'runs'; runId?: string }
+  | { screen: 'simulator' };
 
 interface ShellState {
   route: Route;

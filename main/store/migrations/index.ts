@@ -1,5 +1,6 @@
 import { runs } from './001-runs.ts';
 import { savedServers } from './002-saved-servers.ts';
+import { documents } from './003-documents.ts';
 
 /** A store's `user_version` counts the migrations that it has had. Never change one that was released. */
-export const MIGRATIONS: readonly string[] = [runs, savedServers];
+export const MIGRATIONS: readonly string[] = [runs, savedServers, documents];

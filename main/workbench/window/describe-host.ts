@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import which from 'which';
-import type { HostInfo } from '../../../shared/api.ts';
+import type { HostInfo } from '../../../shared/api/app.ts';
 import { type ProbeRequest, type ProbeRequestInput, probeRequestSchema } from '../../../shared/jobs.ts';
 import { demoRequests } from '../demo.ts';
 

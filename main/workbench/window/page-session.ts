@@ -1,24 +1,23 @@
-import {
-  type Channel,
-  type HostMessage,
-  inputSchemas,
-  type PageMessage,
-  type ParsedInputOf,
-  pageMessageSchema,
-} from '../../../shared/api.ts';
-import { toErrorReport, WorkbenchError } from '../../../shared/errors.ts';
-import { validate } from '../validate.ts';
-import type { Handlers } from './handlers.ts';
+import { type HostMessage, type PageMessage, pageMessageSchema } from '../../../shared/api/messages.ts';
+import type { PageCall } from './page-call.ts';
+
+export interface CallKeeper {
+  start(channel: string, input: unknown): PageCall;
+  /** Takes a lasting call whose page has gone. */
+  orphan(call: PageCall): void;
+  takeOrphans(): PageCall[];
+}
 
 /** One loaded page and the calls that it has in flight. */
 export class PageSession {
-  readonly #handlers: Handlers;
+  readonly #keeper: CallKeeper;
   readonly #send: (message: string) => void;
-  readonly #calls = new Map<number, { abort: AbortController; settled: Promise<void> }>();
+  readonly #calls = new Map<number, PageCall>();
+  #lastAdoptedId = 0;
   #closed = false;
 
-  constructor(handlers: Handlers, send: (message: string) => void) {
-    this.#handlers = handlers;
+  constructor(keeper: CallKeeper, send: (message: string) => void) {
+    this.#keeper = keeper;
     this.#send = send;
   }
 
@@ -26,49 +25,43 @@ export class PageSession {
   receive(text: string): boolean {
     const message = parseMessage(text);
     if (!message || this.#closed) return false;
-    const { id } = message;
-    if (message.type === 'abort') {
-      this.#calls.get(id)?.abort.abort();
-      return true;
-    }
-    if (this.#calls.has(id)) return false;
-    const abort = new AbortController();
-    const settled = this.#answer(message, abort.signal).finally(() => this.#calls.delete(id));
-    this.#calls.set(id, { abort, settled });
+    if (message.type === 'adopt') this.#adopt();
+    else if (message.type === 'abort') this.#calls.get(message.id)?.abort();
+    else if (this.#calls.has(message.id)) return false;
+    else this.#follow(message.id, this.#keeper.start(message.channel, message.input));
     return true;
   }
 
-  /** Aborts the page's jobs, and resolves when they have ended. */
-  async close(): Promise<void> {
+  /** Ends the page's calls, but for those that a reloaded page may take over. */
+  close(): void {
     this.#closed = true;
-    const calls = [...this.#calls.values()];
-    for (const { abort } of calls) abort.abort();
-    await Promise.all(calls.map(({ settled }) => settled));
+    for (const call of this.#calls.values()) {
+      call.listen(undefined);
+      if (call.lasting) this.#keeper.orphan(call);
+      else call.abort();
+    }
+    this.#calls.clear();
   }
 
-  async #answer({ id, channel, input }: PageMessage & { type: 'call' }, signal: AbortSignal): Promise<void> {
-    const emit = (event: unknown): void => this.#post({ type: 'event', id, event });
-    try {
-      if (!isChannel(channel)) throw unknownChannel(channel);
-      const output = await dispatch(this.#handlers, channel, input, { signal, emit });
-      this.#post({ type: 'result', id, output });
-    } catch (error) {
-      this.#post({ type: 'error', id, error: toErrorReport(error) });
+  #adopt(): void {
+    for (const call of this.#keeper.takeOrphans()) {
+      const id = --this.#lastAdoptedId;
+      this.#post({ type: 'adopted', id, channel: call.channel, input: call.input });
+      this.#follow(id, call);
     }
   }
 
-  #post(message: HostMessage): void {
-    if (!this.#closed) this.#send(JSON.stringify(message));
+  #follow(id: number, call: PageCall): void {
+    this.#calls.set(id, call);
+    call.listen((message) => {
+      if (message.type !== 'event') this.#calls.delete(id);
+      this.#post({ ...message, id });
+    });
   }
-}
 
-function dispatch<C extends Channel>(
-  handlers: Handlers,
-  channel: C,
-  input: unknown,
-  call: { signal: AbortSignal; emit(event: unknown): void },
-): Promise<unknown> {
-  return handlers[channel](validate(inputSchemas[channel], input) as ParsedInputOf<C>, call);
+  #post(message: HostMessage): void {
+    this.#send(JSON.stringify(message));
+  }
 }
 
 function parseMessage(text: string): PageMessage | undefined {
@@ -77,16 +70,4 @@ function parseMessage(text: string): PageMessage | undefined {
   } catch {
     return undefined;
   }
-}
-
-function isChannel(name: string): name is Channel {
-  return Object.hasOwn(inputSchemas, name);
-}
-
-function unknownChannel(name: string): WorkbenchError {
-  return new WorkbenchError({
-    code: 'bad-usage',
-    message: `There is no request "${name}".`,
-    hint: 'Reload the page.',
-  });
 }

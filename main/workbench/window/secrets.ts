@@ -1,4 +1,4 @@
-import type { SavedServer } from '../../../shared/api.ts';
+import type { SavedServer } from '../../../shared/api/app.ts';
 import { WorkbenchError } from '../../../shared/errors.ts';
 import { REDACTED } from '../../../shared/redacted.ts';
 import { holdsRedacted, parseReference } from '../../../shared/secret-values.ts';
@@ -16,10 +16,9 @@ function mapSecrets(target: Target, change: (value: string) => string): Pick<Tar
 }
 
 /** The server as it may be stored: references stay, and every value that was typed goes. */
-export function withoutSecrets({ request, ...server }: SavedServer): SavedServer {
-  const redacted = redactRequest(request);
-  const kept = mapSecrets(request.target, (value) => (parseReference(value) ? value : REDACTED));
-  return { ...server, request: { ...redacted, target: { ...redacted.target, ...kept } } };
+export function withoutSecrets({ target, ...server }: SavedServer): SavedServer {
+  const kept = mapSecrets(target, (value) => (parseReference(value) ? value : REDACTED));
+  return { ...server, target: { ...redactRequest({ target }).target, ...kept } };
 }
 
 /** The target as the server gets it, with each reference read from this process's environment. */

@@ -1,44 +1,65 @@
-import { SavedServers } from '../../store/saved-servers.ts';
 import { Workbench } from '../workbench.ts';
-import { createHandlers, type Handlers } from './handlers.ts';
+import type { Handlers } from './handlers/handlers.ts';
+import { createHandlers } from './handlers/index.ts';
 import { jobProcessRunner, type StartJobProcess } from './job-process.ts';
-import { PageSession } from './page-session.ts';
+import { PageCall } from './page-call.ts';
+import { type CallKeeper, PageSession } from './page-session.ts';
+
+/** A page that has not come back by then was closed, and not reloaded. */
+const RELOAD_MS = 5_000;
 
 export interface PageConnection {
   /** Returns false for text that is not a message of the API. */
   receive(message: string): boolean;
-  /** Ends the page's jobs. */
+  /** Ends the page's jobs, unless another page takes them over soon. */
   close(): void;
 }
 
 /** What the desktop app and the web host both serve. They differ in how messages travel and jobs start. */
-export class WindowApi {
+export class WindowApi implements CallKeeper {
   readonly #workbench: Workbench;
   readonly #handlers: Handlers;
-  readonly #sessions = new Set<PageSession>();
-  #savedServers: Promise<SavedServers> | undefined;
+  readonly #calls = new Set<PageCall>();
+  readonly #orphans = new Map<PageCall, NodeJS.Timeout>();
 
   constructor(startJobProcess: StartJobProcess) {
-    this.#workbench = new Workbench({ runJob: jobProcessRunner(startJobProcess) });
-    this.#handlers = createHandlers(this.#workbench, () => {
-      this.#savedServers ??= SavedServers.open();
-      return this.#savedServers;
-    });
+    const runJob = jobProcessRunner(startJobProcess);
+    const workbench = new Workbench({ runJob });
+    this.#workbench = workbench;
+    this.#handlers = createHandlers({ workbench, runJob, database: () => workbench.database() });
   }
 
   connect(send: (message: string) => void): PageConnection {
-    const session = new PageSession(this.#handlers, send);
-    this.#sessions.add(session);
-    return {
-      receive: (message) => session.receive(message),
-      close: () => void session.close().then(() => this.#sessions.delete(session)),
+    const session = new PageSession(this, send);
+    return { receive: (message) => session.receive(message), close: () => session.close() };
+  }
+
+  start(channel: string, input: unknown): PageCall {
+    const call = new PageCall(this.#handlers, channel, input);
+    this.#calls.add(call);
+    void call.settled.then(() => this.#calls.delete(call));
+    return call;
+  }
+
+  orphan(call: PageCall): void {
+    const end = (): void => {
+      this.#orphans.delete(call);
+      call.abort();
     };
+    this.#orphans.set(call, setTimeout(end, RELOAD_MS).unref());
+  }
+
+  takeOrphans(): PageCall[] {
+    const calls = [...this.#orphans.keys()];
+    for (const timer of this.#orphans.values()) clearTimeout(timer);
+    this.#orphans.clear();
+    return calls;
   }
 
   /** Resolves when every job has ended and its run is saved. */
   async close(): Promise<void> {
-    await Promise.all([...this.#sessions].map((session) => session.close()));
-    await Promise.allSettled([this.#savedServers?.then((servers) => servers.close())]);
+    for (const call of this.#calls) call.abort();
+    await Promise.all([...this.#calls].map(({ settled }) => settled));
     await this.#workbench.close();
   }
 }

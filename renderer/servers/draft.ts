@@ -1,9 +1,7 @@
 import prettyMs from 'pretty-ms';
 import { joinCommand } from '../../shared/command-line.ts';
-import { PROBE_DEFAULTS, STARTUP_TIMEOUT_MS } from '../../shared/defaults.ts';
-import type { ProbeRequest } from '../../shared/jobs.ts';
+import { STARTUP_TIMEOUT_MS } from '../../shared/defaults.ts';
 import type { Target } from '../../shared/target.ts';
-import { formatJson } from '../ui/format.ts';
 
 export interface Pair {
   name: string;
@@ -21,14 +19,9 @@ export interface Draft {
   headers: Pair[];
   protocol: Target['protocol'];
   startupTimeout: string;
-  tool: string;
-  args: string;
-  concurrent: string;
-  hangThreshold: string;
-  gracePeriod: string;
 }
 
-export function toDraft({ target, ...probe }: ProbeRequest): Draft {
+export function toDraft(target: Target): Draft {
   const pairs = (values: Record<string, string>): Pair[] =>
     Object.entries(values).map(([name, value]) => ({ name, value }));
   const duration = (ms: number): string => (ms % 1_000 === 0 ? prettyMs(ms) : `${ms}ms`);
@@ -40,19 +33,14 @@ export function toDraft({ target, ...probe }: ProbeRequest): Draft {
     headers: pairs(target.headers),
     protocol: target.protocol,
     startupTimeout: duration(target.startupTimeoutMs),
-    tool: probe.tool,
-    args: formatJson(probe.args),
-    concurrent: String(probe.concurrent),
-    hangThreshold: duration(probe.hangThresholdMs),
-    gracePeriod: duration(probe.gracePeriodMs),
   };
 }
 
-export const BLANK_REQUEST: ProbeRequest = {
-  ...PROBE_DEFAULTS,
-  target: { env: {}, headers: {}, protocol: 'auto', startupTimeoutMs: STARTUP_TIMEOUT_MS },
-  tool: '',
-  args: {},
+export const BLANK_TARGET: Target = {
+  env: {},
+  headers: {},
+  protocol: 'auto',
+  startupTimeoutMs: STARTUP_TIMEOUT_MS,
 };
 
 export function isUrl(address: string): boolean {

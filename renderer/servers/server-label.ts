@@ -6,7 +6,7 @@ const NAME = /^[\w.@-]+$/;
 const LAUNCHER = /^(npx|npm|pnpm|yarn|bunx?|deno|uvx?|pipx|python[\d.]*|node|tsx|run|exec|dlx|-.*)$/;
 
 /** A short name, from what was saved and so with no secret: the script or package, and its folder. */
-export function serverLabel({ demo, saved: { target } }: Server): { name: string; detail: string } {
+export function serverLabel({ demo, saved: target }: Server): { name: string; detail: string } {
   if (demo) return { name: 'Demo', detail: demo === 'faulty' ? 'deadlock' : 'fixed twin' };
   if (!target.command) {
     const [, host = '', path = ''] = /\/\/(?:[^/]*@)?([^/?#]*)([^?#]*)/.exec(target.url ?? '') ?? [];

@@ -5,44 +5,28 @@ import { Button } from '../ui/button.tsx';
 import { Field } from '../ui/field.tsx';
 import { type Draft, isUrl } from './draft.ts';
 import { DraftField, type DraftProps } from './draft-field.tsx';
-import { listTools, stopJob } from './jobs.ts';
 import { PairsField } from './pairs-field.tsx';
-import type { Reading } from './read-draft.ts';
+import { readDraft } from './read-draft.ts';
 import { editDraft, type Server } from './store.ts';
 
 const OPTIONS = ['url', 'cwd', 'env', 'headers', 'startupTimeout'] as const;
 
-export function TargetForm({ server, reading }: { server: Server; reading: Reading }): ReactNode {
-  const { errors, target } = reading;
+export function TargetForm({ server }: { server: Server }): ReactNode {
+  const { errors } = readDraft(server.draft, hostInfo());
   const [expanded, setExpanded] = useState(false);
   // An error is never hidden, and the options stay open while it is being corrected.
   if (!expanded && OPTIONS.some((name) => errors[name])) setExpanded(true);
 
   return (
-    <form
-      aria-label="Server"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void listTools(server.id);
-      }}
-    >
+    <section className="check-forms" aria-label="Server">
       <div className="form-row">
         <DraftField server={server} errors={errors} name="address" label="Server" className="grow inline" />
         <Button icon="chevron" look="quiet" aria-expanded={expanded} onClick={() => setExpanded(!expanded)}>
           Options
         </Button>
-        {server.job?.name === 'list' ? (
-          <Button key="stop" icon="stop" data-wide onClick={() => stopJob(server.id)}>
-            Stop
-          </Button>
-        ) : (
-          <Button key="list" type="submit" data-wide disabled={!target || Boolean(server.job)}>
-            List tools
-          </Button>
-        )}
       </div>
       {expanded && <TargetOptions server={server} errors={errors} />}
-    </form>
+    </section>
   );
 }
 

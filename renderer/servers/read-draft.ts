@@ -1,9 +1,8 @@
-import type { HostInfo } from '../../shared/api.ts';
+import type { HostInfo } from '../../shared/api/app.ts';
 import { splitCommand } from '../../shared/command-line.ts';
-import { MAX_CONCURRENT, MAX_WAIT_MS } from '../../shared/defaults.ts';
+import { MAX_WAIT_MS } from '../../shared/defaults.ts';
 import { parseDuration } from '../../shared/duration.ts';
 import { messageOf } from '../../shared/errors.ts';
-import type { ProbeRequest } from '../../shared/jobs.ts';
 import { REDACTED } from '../../shared/redacted.ts';
 import { holdsRedacted } from '../../shared/secret-values.ts';
 import type { Target } from '../../shared/target.ts';
@@ -13,15 +12,13 @@ export type DraftErrors = Partial<Record<keyof Draft, string>>;
 
 export interface Reading {
   errors: DraftErrors;
-  /** Present when the fields that describe the server are sound. */
+  /** Present when every field is sound. */
   target?: Target;
-  /** Present when every field is. Its tool may be empty. */
-  request?: ProbeRequest;
 }
 
 const ASK_AGAIN = `Secrets are not stored. Enter the value again in place of ${REDACTED}.`;
 
-/** Turns the form into a request, or into an error for each field that is wrong. */
+/** Turns the form into a target, or into an error for each field that is wrong. */
 export function readDraft(draft: Draft, host: Pick<HostInfo, 'cwd' | 'windows'>): Reading {
   const errors: DraftErrors = {};
   function read<Name extends keyof Draft, T>(name: Name, parse: (typed: Draft[Name]) => T): T {
@@ -34,7 +31,6 @@ export function readDraft(draft: Draft, host: Pick<HostInfo, 'cwd' | 'windows'>)
       return undefined as T;
     }
   }
-  const isSound = (): boolean => Object.keys(errors).length === 0;
 
   const remote = isUrl(draft.address);
   const launch = remote ? undefined : read('address', (text) => readCommand(text, host.windows));
@@ -50,16 +46,7 @@ export function readDraft(draft: Draft, host: Pick<HostInfo, 'cwd' | 'windows'>)
     protocol: draft.protocol,
     startupTimeoutMs: read('startupTimeout', (text) => readDuration(text, 1)),
   };
-  const targetIsSound = isSound();
-  const request: ProbeRequest = {
-    target,
-    tool: read('tool', (text) => text),
-    args: read('args', readArguments),
-    concurrent: read('concurrent', readConcurrency),
-    hangThresholdMs: read('hangThreshold', (text) => readDuration(text, 1)),
-    gracePeriodMs: read('gracePeriod', (text) => readDuration(text, 0)),
-  };
-  return { errors, target: targetIsSound ? target : undefined, request: isSound() ? request : undefined };
+  return { errors, target: Object.keys(errors).length === 0 ? target : undefined };
 }
 
 /** As in a shell, `NAME=value` before the program sets a variable. */
@@ -87,19 +74,7 @@ function readPairs(pairs: Pair[]): Record<string, string> {
   return Object.fromEntries(filled.map(({ name, value }) => [name.trim(), value]));
 }
 
-function readArguments(text: string): Record<string, unknown> {
-  const value: unknown = JSON.parse(text.trim() || '{}');
-  if (typeof value === 'object' && value && !Array.isArray(value)) return value as Record<string, unknown>;
-  throw new Error('The arguments must be a JSON object, such as {"query": "hello"}.');
-}
-
-function readConcurrency(text: string): number {
-  const count = Number(text);
-  if (Number.isInteger(count) && count >= 1 && count <= MAX_CONCURRENT) return count;
-  throw new Error(`1 to ${MAX_CONCURRENT}`);
-}
-
-function readDuration(text: string, least: number): number {
+export function readDuration(text: string, least: number): number {
   try {
     const ms = parseDuration(text.trim(), 'It');
     if (ms >= least && ms <= MAX_WAIT_MS) return ms;

@@ -1,7 +1,8 @@
 import { create } from 'zustand';
 import type { ErrorReport } from '../../shared/error-report.ts';
-import type { ProbeRequest, ToolListing } from '../../shared/jobs.ts';
-import type { ProbeRun } from '../run/run-state.ts';
+import type { ToolListing } from '../../shared/jobs.ts';
+import type { RunStatus } from '../../shared/runs.ts';
+import type { Target } from '../../shared/target.ts';
 import type { Draft } from './draft.ts';
 
 export type DemoTwin = 'faulty' | 'fixed';
@@ -9,29 +10,29 @@ export type DemoTwin = 'faulty' | 'fixed';
 export interface Server {
   id: string;
   /** What the host keeps of it, with no secret. */
-  saved: ProbeRequest;
+  saved: Target;
   draft: Draft;
-  /** The demo's servers are never saved. */
   demo?: DemoTwin;
   listing?: ToolListing;
   listingError?: ErrorReport;
-  run?: ProbeRun;
-  /** The one job that the server has in flight. */
-  job?: { name: 'list' | 'run'; abort: AbortController };
+  /** Set while its tools are being listed. */
+  lister?: AbortController;
+  /** Of its latest check, for the rail. */
+  status?: RunStatus;
 }
 
-export const useCheck = create<{ servers: Server[] }>(() => ({ servers: [] }));
+export const useServers = create<{ servers: Server[] }>(() => ({ servers: [] }));
 
 export function findServer(id: string): Server | undefined {
-  return useCheck.getState().servers.find((server) => server.id === id);
+  return useServers.getState().servers.find((server) => server.id === id);
 }
 
 export function insertServer(server: Server): void {
-  useCheck.setState(({ servers }) => ({ servers: [...servers, server] }));
+  useServers.setState(({ servers }) => ({ servers: [...servers, server] }));
 }
 
 export function updateServer(id: string, change: Partial<Server>): void {
-  useCheck.setState(({ servers }) => ({
+  useServers.setState(({ servers }) => ({
     servers: servers.map((server) => (server.id === id ? { ...server, ...change } : server)),
   }));
 }

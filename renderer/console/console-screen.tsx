@@ -1,0 +1,6 @@
+import type { ReactNode } from 'react';
+import type { Server } from '../servers/store.ts';
+
+export default function ConsoleScreen(_props: { server: Server }): ReactNode {
+  return null;
+}
