@@ -45,12 +45,15 @@ describe('a bare server on stdio', () => {
   });
 
   test('has each of its faults named once', async () => {
-    const faults = ['by-chunk', 'rotates', 'mistypes'];
+    const faults = ['by-chunk', 'rotates', 'mistypes', 'loops', 'late-progress', 'answers-notifications'];
     const { result, code } = await check(bare(...faults), [...READING, ...PATIENT]);
     expect(faultsIn(result)).toEqual([
       'error output-schema-mismatch typed',
       'error output-schema-mismatch untyped',
+      'error pagination-loop',
       'error text-corrupted echo non-ascii',
+      'warning reply-to-notification',
+      'warning stray-progress',
       'warning unstable-order',
     ]);
     expect(result.findings.find(({ kind }) => kind === 'text-corrupted').summary).toContain('two reads');
@@ -65,6 +68,14 @@ describe('a bare server on stdio', () => {
     const { result } = await check(bare(...faults), [...only('non-ascii'), '--tool', 'echo', ...PATIENT]);
     expect(brief(result)).toEqual([finding]);
     expect(result.findings[0].summary).toContain(words);
+  });
+
+  test('whose order of tools differs between processes is named', async () => {
+    const command = bare('--marker', join(scratchFolder(), 'started'));
+    const { result } = await check(command, [...only('unstable-order'), ...PATIENT]);
+    expect(result.findings).toMatchObject([
+      { kind: 'unstable-order', summary: expect.stringContaining('one process to the next') },
+    ]);
   });
 
   test('that takes U+2028 for a newline hangs, with the text as the trigger', async () => {

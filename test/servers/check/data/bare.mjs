@@ -1,5 +1,6 @@
-// Usage: bare.mjs [--port PORT] [--stateless] FAULT... With no fault it is the sound twin of them all.
+// Usage: bare.mjs [--port PORT] [--stateless] [--marker FILE] FAULT... With no fault it is the sound twin of them all.
 import { randomUUID } from 'node:crypto';
+import { existsSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { StringDecoder } from 'node:string_decoder';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -7,7 +8,7 @@ import { parseArgs } from 'node:util';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { port: { type: 'string' }, stateless: { type: 'boolean' } },
+  options: { port: { type: 'string' }, stateless: { type: 'boolean' }, marker: { type: 'string' } },
 });
 const has = (fault) => positionals.includes(fault);
 
@@ -18,6 +19,10 @@ const tools = [
   { name: 'typed', inputSchema: { type: 'object' }, outputSchema: textSchema, ...readOnly },
   { name: 'untyped', inputSchema: { type: 'object' }, outputSchema: textSchema, ...readOnly },
 ];
+// Like a Python set, whose order is fixed for one process and not for the next.
+if (values.marker && existsSync(values.marker)) tools.reverse();
+else if (values.marker) writeFileSync(values.marker, '');
+
 const say = (text, more) => ({ content: [{ type: 'text', text }], ...more });
 
 const methods = {
@@ -46,7 +51,8 @@ const methods = {
 
 async function answer(line, notify = () => {}) {
   const { id, method, params = {} } = JSON.parse(line);
-  if (id === undefined && !has('answers-notifications')) return undefined;
+  if (id === undefined && (method === 'notifications/initialized' || !has('answers-notifications')))
+    return undefined;
   const refuses = has('refuses') && /[^ -~]/.test(line);
   const result = refuses ? undefined : await methods[method]?.(params, notify);
   const error = { code: refuses ? -32700 : -32601, message: refuses ? 'Parse error' : 'Method not found' };

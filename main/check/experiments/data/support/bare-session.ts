@@ -3,6 +3,7 @@ import { Exchange } from '../../../../client/http/exchange.ts';
 import { HttpSocket } from '../../../../client/http/http-socket.ts';
 import { versionHeader } from '../../../../client/http/mcp-headers.ts';
 import { type HttpRequest, RequestWriter } from '../../../../client/http/request-writer.ts';
+import { isObject, parseJson } from '../../../../client/json-rpc.ts';
 import { CLIENT_INFO, prepareRequest } from '../../../../client/requests.ts';
 import type { MessageHeaders } from '../../../../client/transport.ts';
 import type { Trial } from '../../../trial.ts';
@@ -74,6 +75,7 @@ export class BareSession {
     const trial = this.#trial;
     const { version } = trial.link.session.greeting;
     if (version === STATELESS_VERSION) return true;
+    // With no capabilities, since it could not answer what the server might ask.
     const params = { protocolVersion: version, capabilities: {}, clientInfo: CLIENT_INFO };
     const initialize = prepareRequest(undefined, { method: 'initialize', params });
     const greeted = await trial.within(this.post(initialize.text(1), []));
@@ -95,7 +97,8 @@ export class BareSession {
         onEvent: (_, data) => {
           messages.push(data);
           // A server need not end the stream after its reply.
-          if (/"(?:result|error)"\s*:/.test(data)) resolve({ exchange, error: undefined, messages });
+          const message = parseJson(data);
+          if (isObject(message) && !message.method) resolve({ exchange, error: undefined, messages });
         },
         onEnd: (_, error) =>
           resolve({ exchange, error, messages: exchange.isEventStream ? messages : [exchange.body] }),
