@@ -1,7 +1,10 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { Connection } from '../../main/simulator/http/connection.ts';
+import { plainRequest } from '../../main/simulator/http/request.ts';
+import { RequestReader } from '../../main/simulator/http/request-reader.ts';
 import { eventually, every, LIST_CHANGED, rawSocket, rpc, startFleet } from './support.ts';
 
 const PING = JSON.stringify(rpc('ping'));
@@ -124,4 +127,48 @@ test('a stalled request gets 408, an idle connection is closed, and a quiet stre
   const quiet = await after('GET / HTTP/1.1\r\n\r\n', 1_000);
   await eventually(() => quiet.text).toContain('\r\n3\r\n:\n\n\r\n');
   expect(quiet.served.destroyed).toBe(false);
+});
+
+test('whatever is taken for a plain request, the parser reads the same way', () => {
+  const lines = fc.array(
+    fc.constantFrom(
+      'Accept: a: b',
+      'ACCEPT: c',
+      'Accept:d',
+      'Accept: e ',
+      ' folded',
+      'Origin: é',
+      'Connection: Close',
+      'Transfer-Encoding: chunked',
+    ),
+    { maxLength: 2 },
+  );
+  const view = (request) => [
+    request.method,
+    request.url,
+    request.body,
+    request.keepAlive,
+    request.header('accept'),
+    request.header('origin'),
+  ];
+  let plain = 0;
+  fc.assert(
+    fc.property(
+      lines,
+      fc.string({ unit: 'grapheme' }),
+      fc.constantFrom(0, 0, 1, -1),
+      (extra, body, slack) => {
+        const text = post(body, ...extra);
+        const bytes = Buffer.from(slack < 0 ? text.slice(0, -1) : text + 'P'.repeat(slack));
+        const request = plainRequest(bytes);
+        if (!request) return;
+        plain++;
+        const parsed = [];
+        new RequestReader({ onRequest: (each) => parsed.push(view(each)), onExpectation() {} }).read(bytes);
+        expect([slack, parsed]).toEqual([0, [view(request)]]);
+      },
+    ),
+    { seed: 1, numRuns: 300 },
+  );
+  expect(plain).toBeGreaterThan(30);
 });

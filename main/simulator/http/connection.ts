@@ -1,7 +1,8 @@
 import type { Socket } from 'node:net';
 import { refusal } from '../protocol/outcome.ts';
 import type { Stream } from '../subscriber.ts';
-import { type HttpRequest, type RequestListener, RequestReader } from './request-reader.ts';
+import { type HttpRequest, plainRequest } from './request.ts';
+import { type RequestListener, RequestReader } from './request-reader.ts';
 import { CONTINUE, chunk, event, type HttpResponse, LAST_CHUNK, responseHead, streamHead } from './wire.ts';
 
 /** In seconds. Clients drop an idle connection well before `idle`, so they never race us for it. */
@@ -16,7 +17,9 @@ export class Connection implements RequestListener, Stream {
   onClose: (() => void) | undefined;
   readonly #handle: Handler;
   #state: 'idle' | 'answering' | 'hung' | 'streaming' | 'closing' = 'idle';
-  #reader: RequestReader | undefined = new RequestReader(this);
+  /** Takes over for good at the first request that is not plain. */
+  #reader: RequestReader | undefined;
+  #deaf = false;
   /** A response in the queue is the refusal of what could not be read. */
   readonly #queue: (HttpRequest | HttpResponse | 'continue')[] = [];
   #advancing = false;
@@ -42,8 +45,14 @@ export class Connection implements RequestListener, Stream {
   }
 
   respond(response: HttpResponse): void {
-    const head = responseHead(response, this.#keepAlive);
-    this.out.write(this.#headOnly ? head : head + response.body);
+    const { body } = response;
+    // Nearly every response is ASCII, which is joined once and then only copied.
+    const ascii = responseHead(response, body.length, this.#keepAlive) + body;
+    if (!this.#headOnly && Buffer.byteLength(ascii) === ascii.length) this.out.write(ascii, 'latin1');
+    else {
+      const head = responseHead(response, Buffer.byteLength(body), this.#keepAlive);
+      this.out.write(this.#headOnly ? head : head + body);
+    }
     this.#finish();
   }
 
@@ -105,12 +114,15 @@ export class Connection implements RequestListener, Stream {
   }
 
   #read(data: Buffer): void {
-    if (!this.#reader) return;
-    if (!this.#reader.midRequest) this.#quietSeconds = 0;
-    const refused = this.#reader.read(data);
-    if (refused) {
-      this.#reader = undefined;
-      this.#queue.push(refused);
+    if (this.#deaf) return;
+    if (!this.#reader?.midRequest) this.#quietSeconds = 0;
+    const request = this.#reader ? undefined : plainRequest(data);
+    if (request) this.#queue.push(request);
+    else {
+      this.#reader ??= new RequestReader(this);
+      const refused = this.#reader.read(data);
+      if (refused) this.#queue.push(refused);
+      this.#deaf = refused !== undefined;
     }
     this.#advance();
   }
@@ -149,7 +161,7 @@ export class Connection implements RequestListener, Stream {
     this.#quietSeconds = 0;
     if (this.#state === 'closing') {
       // What the client still sends is read and dropped. Closing on it would reset the connection and lose the reply.
-      this.#reader = undefined;
+      this.#deaf = true;
       this.#queue.length = 0;
       this.out.end();
     }

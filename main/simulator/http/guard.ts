@@ -1,5 +1,5 @@
 import { type Reply, refusal } from '../protocol/outcome.ts';
-import type { HttpRequest } from './request-reader.ts';
+import type { HttpRequest } from './request.ts';
 
 const LOOPBACK = /^(?:127(?:\.\d{1,3}){3}|localhost|\[::1\])(?::\d+)?$/i;
 

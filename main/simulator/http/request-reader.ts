@@ -1,47 +1,13 @@
 import { HTTPParser } from 'http-parser-js';
 import { MAX_MESSAGE_BYTES, type Reply, refusal, TOO_LARGE } from '../protocol/outcome.ts';
+import { HttpRequest, MAX_HEAD_BYTES } from './request.ts';
 
-const MAX_HEAD_BYTES = 16 * 1024;
 /** Room for a head, and for the framing of a body in small chunks. */
 const MAX_WIRE_BYTES = 2 * MAX_MESSAGE_BYTES;
 const HEAD_TOO_LARGE = refusal(431, `The headers may have at most ${MAX_HEAD_BYTES / 1024} KiB.`);
 const NOT_HTTP = refusal(400, 'The request is not valid HTTP/1.1.');
 
 type Head = Parameters<InstanceType<typeof HTTPParser>[typeof HTTPParser.kOnHeadersComplete]>[0];
-
-export class HttpRequest {
-  readonly method: string;
-  readonly url: string;
-  readonly keepAlive: boolean;
-  /** HTTP/1.0 has no chunks. */
-  readonly takesChunks: boolean;
-  readonly headBytes: number;
-  body = '';
-  /** Names and values in turn. */
-  readonly #headers: string[];
-
-  constructor({ method, url, headers, shouldKeepAlive, versionMinor }: Head) {
-    this.method = HTTPParser.methods[method] ?? '';
-    this.url = url;
-    this.takesChunks = versionMinor > 0;
-    this.keepAlive = shouldKeepAlive && this.takesChunks;
-    this.#headers = headers;
-    this.headBytes = url.length;
-    for (let index = 0; index < headers.length; index++) {
-      const text = headers[index] ?? '';
-      this.headBytes += text.length;
-      if (index % 2 === 0) headers[index] = text.toLowerCase();
-    }
-  }
-
-  header(name: string): string | undefined {
-    const headers = this.#headers;
-    for (let index = 0; index < headers.length; index += 2) {
-      if (headers[index] === name) return headers[index + 1];
-    }
-    return undefined;
-  }
-}
 
 export interface RequestListener {
   onRequest(request: HttpRequest): void;
@@ -96,11 +62,13 @@ export class RequestReader {
     }
   }
 
-  #onHead(head: Head): number {
-    const request = new HttpRequest(head);
+  #onHead({ method, url, headers, versionMinor }: Head): number {
+    const lowered = headers.map((text, index) => (index % 2 === 0 ? text.toLowerCase() : text));
+    const request = new HttpRequest(HTTPParser.methods[method] ?? '', url, lowered, versionMinor > 0);
     const length = request.header('content-length');
     const encoding = request.header('transfer-encoding');
-    if (request.headBytes > MAX_HEAD_BYTES) throw new Refused(HEAD_TOO_LARGE);
+    if (headers.reduce((sum, text) => sum + text.length, url.length) > MAX_HEAD_BYTES)
+      throw new Refused(HEAD_TOO_LARGE);
     if (length !== undefined && (encoding !== undefined || !/^\d+$/.test(length)))
       throw new Refused(NOT_HTTP);
     if (Number(length) > MAX_MESSAGE_BYTES) throw new Refused(TOO_LARGE);

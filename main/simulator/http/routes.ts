@@ -7,7 +7,7 @@ import { isHandshakeVersion } from '../protocol/versions.ts';
 import type { Subscription } from '../subscriber.ts';
 import type { Connection, Handler } from './connection.ts';
 import { guardFor } from './guard.ts';
-import type { HttpRequest } from './request-reader.ts';
+import type { HttpRequest } from './request.ts';
 import { event, type HttpResponse } from './wire.ts';
 
 const ROUTE = /^(?:\/server\/(\d+)\/(mcp|state)|\/(mcp|metrics))\/?(?:\?|$)/;

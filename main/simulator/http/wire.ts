@@ -22,10 +22,14 @@ export interface HttpResponse extends Omit<Reply, 'kind'> {
   type?: string;
 }
 
-export function responseHead({ status, body, type, headers = '' }: HttpResponse, keepAlive: boolean): string {
-  const typeLine = body && `Content-Type: ${type ?? 'application/json'}\r\n`;
+export function responseHead(
+  { status, type, headers = '' }: HttpResponse,
+  bytes: number,
+  keepAlive: boolean,
+): string {
+  const typeLine = bytes > 0 ? `Content-Type: ${type ?? 'application/json'}\r\n` : '';
   const rest = keepAlive ? headers : `${headers}Connection: close\r\n`;
-  return `HTTP/1.1 ${status} ${REASONS[status]}\r\n${typeLine}Content-Length: ${Buffer.byteLength(body)}\r\n${rest}\r\n`;
+  return `HTTP/1.1 ${status} ${REASONS[status]}\r\n${typeLine}Content-Length: ${bytes}\r\n${rest}\r\n`;
 }
 
 export function streamHead(chunked: boolean, keepAlive: boolean, headers: string): string {
