@@ -75,10 +75,9 @@ export async function conduct(
   try {
     await perform(firstCall);
     const limit = pLimit(rigs.sideBySide ? EXPERIMENTS_AT_ONCE : 1);
-    await limit.map(
-      EXPERIMENTS.filter((experiment) => experiment !== firstCall),
-      perform,
-    );
+    const readers = EXPERIMENTS.filter((experiment) => experiment !== firstCall && !experiment.writes);
+    await limit.map(readers, perform);
+    for (const experiment of EXPERIMENTS) if (experiment.writes) await perform(experiment);
   } finally {
     reportCoverage(bench, reports);
   }

@@ -41,6 +41,7 @@ export function incidentFinding(
   }[evidence.outcome];
   return {
     ...finding,
+    tool: incident.subject.isTool ? finding.tool : undefined,
     severity: doubtful ? 'warning' : 'error',
     trigger: step?.trigger,
     reproduce: findings.commandFor(step?.experiment ?? experiment, {

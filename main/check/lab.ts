@@ -5,7 +5,7 @@ import type { Link } from '../load/engine/link.ts';
 import type { LoadRun } from '../load/engine/load-run.ts';
 import type { Findings } from './findings.ts';
 import type { Investigator } from './investigator.ts';
-import type { RigOptions } from './rigs.ts';
+import type { RigOptions, Rigs } from './rigs.ts';
 import { type Observed, runTrial, type Script } from './run-trial.ts';
 import { Listing, type Subject } from './subject.ts';
 import type { Room, Trial, TrialSetup } from './trial.ts';
@@ -41,6 +41,7 @@ export class Lab {
   readonly chosen: readonly Subject[];
   /** The check did not start the server, so it may be in use: it gets few requests, and no session is left open. */
   readonly gentle: boolean;
+  readonly listings: Rigs['listings'];
   readonly #bench: Bench;
   readonly #report: ExperimentReport;
 
@@ -51,6 +52,7 @@ export class Lab {
     this.request = bench.request;
     this.first = bench.first;
     this.chosen = bench.chosen;
+    this.listings = bench.rigs.listings;
     this.gentle = !bench.rigs.restartable;
   }
 

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { WorkbenchError } from '../../shared/errors.ts';
+import type { Tool } from '../../shared/jobs.ts';
 import type { Target } from '../../shared/target.ts';
 import type { Connection } from '../client/connection.ts';
 import type { JsonObject } from '../client/json-rpc.ts';
@@ -44,6 +45,8 @@ export interface RigOptions {
 export class Rigs {
   /** The check starts the server, and so can start it afresh. */
   readonly restartable: boolean;
+  /** The tools that each session after the first has listed. */
+  readonly listings: (readonly Tool[])[] = [];
   readonly #run: LoadRun;
   readonly #first: Link;
   readonly #target: Target;
@@ -125,6 +128,7 @@ export class Rigs {
     prepare?.(server.connection);
     const startup: Startup = await attemptStart(server, this.#target.protocol);
     if (!startup.ready) throw new WorkbenchError(startup.error);
+    this.listings.push(startup.tools);
     return new Rig(new Link(server, startup, this.#run.timeline));
   }
 }

@@ -56,6 +56,11 @@ export class Subject {
     return this.#candidates;
   }
 
+  /** A tool that may write gets no arguments but the user's, if the user gave any. */
+  get takesOtherArguments(): boolean {
+    return this.readOnly || (this.named && !this.given);
+  }
+
   get hasReplied(): boolean {
     return this.slowestMs > 0;
   }

@@ -5,7 +5,7 @@ import { propertiesOf } from './valid.ts';
 const CONSTRAINTS = ['enum', 'const', 'pattern', 'format'];
 
 /** The subject's arguments with `text` in the first that takes any text of its length, if there is one. */
-export function withText({ tool, args, readOnly }: Subject, text: string): JsonObject | undefined {
+export function withText({ tool, args, takesOtherArguments }: Subject, text: string): JsonObject | undefined {
   const takesText = (schema: JsonObject): boolean =>
     [schema, ...(Array.isArray(schema.anyOf) ? schema.anyOf : [])].some(
       (branch) =>
@@ -17,8 +17,7 @@ export function withText({ tool, args, readOnly }: Subject, text: string): JsonO
     .filter(([, schema]) => takesText(schema))
     .map(([name]) => name);
   const name = names.find((candidate) => candidate in args) ?? names[0];
-  // A tool that writes gets only the arguments that the user agreed to.
-  return name !== undefined && readOnly ? { ...args, [name]: text } : undefined;
+  return name !== undefined && takesOtherArguments ? { ...args, [name]: text } : undefined;
 }
 
 /** Alters a request to carry `text` in `_meta`, which every server reads and none acts on. */

@@ -7,6 +7,8 @@ export interface Experiment {
   name: string;
   /** What it does to the server, in a few words. */
   title: string;
+  /** It writes, so it runs when the others have ended: they could read what it has half written. */
+  writes?: boolean;
   run(lab: Lab): Promise<void>;
   /**
    * Scripts that would show its trigger to be the cause of an incident, each for a fresh process. They go from

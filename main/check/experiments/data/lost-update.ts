@@ -22,6 +22,7 @@ const QUOTE_CHARS = 300;
 export const lostUpdate: Experiment = {
   name: NAME,
   title: 'Writes at once, read back',
+  writes: true,
   async run(lab) {
     const { write, read, concurrent } = lab.request;
     if (!write || !read) return lab.skip('it writes, so it needs --write-tool and --read-tool');

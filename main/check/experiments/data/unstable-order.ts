@@ -17,8 +17,11 @@ export const unstableOrder: Experiment = {
     if (first.tools.length < 2) return lab.skip('there are fewer than two tools');
     if (first.server.connection.evidence.pagingLoops.has('tools/list')) return lab.skip('their pages loop');
     await lab.trial((trial) => listAgain(lab, trial));
-    // Alone, it meets no process but the first, unless it starts one.
-    if (lab.request.only.includes(NAME)) await lab.trial((trial) => listAgain(lab, trial), { fresh: true });
+    if (lab.listings.length === 0) await lab.trial(async () => {}, { fresh: true });
+    for (const tools of lab.listings) {
+      const finding = orderFinding(lab, first.tools, tools, lab.gentle ? 'session' : 'process');
+      if (finding) return lab.report(finding);
+    }
   },
 };
 
@@ -33,8 +36,6 @@ async function listAgain(lab: Lab, trial: Trial): Promise<void> {
     const finding = orderFinding(lab, link.tools, tools, 'listing');
     if (finding) return lab.report(finding);
   }
-  const finding = orderFinding(lab, lab.first.tools, link.tools, lab.run.target.url ? 'session' : 'process');
-  if (finding) lab.report(finding);
 }
 
 /** A list with other tools in it has rightly changed. */
