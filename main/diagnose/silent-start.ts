@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Finding } from '../../shared/findings.ts';
+import type { Finding, FindingKind } from '../../shared/findings.ts';
 import { prepareRequest } from '../client/requests.ts';
 import { settleWithin } from '../settle-within.ts';
 import { hangFindings } from './hang-findings.ts';
@@ -38,6 +38,8 @@ export async function nameSilence(
     let finding: Finding | undefined;
     if (hasAsked(server)) {
       finding = await unreadAnswer(server);
+    } else if (server.connection.transport.server?.sharedStdin.readingChildren().length) {
+      finding = await diagnoseAs('child-holds-stdin', server);
     } else if (untried && waitsInVain(server)) {
       finding = await untried();
       untried = undefined;
@@ -76,10 +78,13 @@ function hasAsked({ connection }: WatchedServer): boolean {
 async function unreadAnswer(server: WatchedServer): Promise<Finding | undefined> {
   const ping = { ...prepareRequest(undefined, { method: 'ping' }), headers: server.connection.headers };
   await settleWithin(PING_MS, Promise.allSettled([server.connection.request(ping)]));
-  if (!hasAsked(server)) return undefined;
+  return hasAsked(server) ? diagnoseAs('waiting-on-client', server) : undefined;
+}
+
+async function diagnoseAs(kind: FindingKind, server: WatchedServer): Promise<Finding | undefined> {
   const findings = await hangFindings(
     { stall: await observeStall(server, undefined), calls: [] },
     server.redactor,
   );
-  return findings.find(({ kind }) => kind === 'waiting-on-client');
+  return findings.find((finding) => finding.kind === kind);
 }

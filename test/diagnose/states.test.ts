@@ -97,6 +97,12 @@ describe.concurrent('on stdio', () => {
     });
   });
 
+  test.runIf(ON_LINUX)('a child that takes the handshake is child-holds-stdin', async () => {
+    const target = { ...node('child-at-start'), protocol: '2025-06-18' };
+    const { location } = await onlyFinding(target, 'child-holds-stdin');
+    expect(location).toMatchObject({ file: STDIO, line: lineOf(STDIO, 'child-at-start') });
+  });
+
   test.runIf(ON_LINUX).each([
     ['dies', 'crashed'],
     ['blocks', 'event-loop-blocked'],

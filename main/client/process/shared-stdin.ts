@@ -11,6 +11,8 @@ export class SharedStdin {
   readonly #socket: string | undefined;
   /** The launchers, and last the server. */
   #lineage: readonly number[] = [];
+  /** Only if it was seen to read. */
+  #server: number | undefined;
 
   constructor(root: number, tree: ProcessTree) {
     this.#tree = tree;
@@ -43,14 +45,15 @@ export class SharedStdin {
       [server] = this.readers();
     }
     const { members } = this.#tree;
+    this.#server = server;
     this.#lineage = server === undefined ? members : members.slice(0, members.indexOf(server) + 1);
   }
 
   /** The server's children that wait for what is meant for the server. */
   readingChildren(): number[] {
-    const server = this.#lineage.at(-1);
+    if (this.#lineage.length === 0) return this.readers().slice(1);
     // A launcher may have started it anew.
-    if (server === undefined || hasEnded(server)) return [];
+    if (this.#hasEnded()) return [];
     return this.readers().filter((pid) => !this.#lineage.includes(pid));
   }
 
@@ -60,7 +63,10 @@ export class SharedStdin {
 
   /** The server has ended under its launcher, and no other has taken its place. */
   get serverIsGone(): boolean {
-    const server = this.#lineage.at(-1);
-    return this.#lineage.length > 1 && hasEnded(server as number) && this.readers().length === 0;
+    return this.#lineage.length > 1 && this.#hasEnded() && this.readers().length === 0;
+  }
+
+  #hasEnded(): boolean {
+    return this.#server !== undefined && hasEnded(this.#server);
   }
 }

@@ -72,6 +72,9 @@ async function handle(message) {
   if (method === 'tools/call' && fault === 'late-progress') progress(params._meta.progressToken);
 }
 
+// The child has taken the handshake by the time that the server reads.
+if (fault === 'child-at-start') await once(spawn('cat', { stdio: ['inherit', 'pipe'] }).stdout, 'data');
+
 for await (const line of createInterface({ input: process.stdin })) {
   const handled = handle(JSON.parse(line));
   if (fault?.startsWith('serial')) await handled;

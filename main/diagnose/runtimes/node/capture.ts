@@ -33,7 +33,7 @@ export async function captureStall({ directory }: ProbeContext): Promise<Capture
     return {
       ...toCapture(probed, locator, explainStall(report, probed, locator)),
       blind: !report.responsive || (report.trace?.hasGap ?? true),
-      childStarts: child && probed.serves ? childStarts(child, probed, locator) : [],
+      childStarts: child && childStarts(child, probed, locator),
     };
   });
   return merge(await Promise.all(captures));
