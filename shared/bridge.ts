@@ -11,4 +11,4 @@ export const BRIDGE_NAME = 'workbenchBridge';
 export const IPC_CHANNELS = { open: 'workbench:open', message: 'workbench:message' } as const;
 
 export const SOCKET_PATH = '/api';
-export const MAX_PAGE_MESSAGE_BYTES = 4 * 1024 * 1024;
+export const MAX_PAGE_MESSAGE_BYTES = 32 * 1024 * 1024;

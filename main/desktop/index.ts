@@ -3,12 +3,13 @@ import { shellEnv } from 'shell-env';
 import { messageOf } from '../../shared/errors.ts';
 import { LAUNCHER_PID_VARIABLE } from '../workbench/window/electron-binary.ts';
 import { WindowApi } from '../workbench/window/window-api.ts';
+import { chooseFile } from './dialogs.ts';
 import { registerPageScheme, servePage } from './page-protocol.ts';
 import { startUtilityProcessJob } from './utility-process-job.ts';
 import { watchProcess } from './watch-process.ts';
 import { openWindow } from './window.ts';
 
-const api = new WindowApi(startUtilityProcessJob);
+const api = new WindowApi(startUtilityProcessJob, { chooseFile });
 
 async function start(): Promise<void> {
   const launcherPid = process.env[LAUNCHER_PID_VARIABLE];

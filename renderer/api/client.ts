@@ -89,7 +89,7 @@ function send(message: PageMessage): void {
     throw new WorkbenchError({
       code: 'limit-exceeded',
       message: `The request is over ${MAX_PAGE_MESSAGE_BYTES / 2 ** 20} MB.`,
-      hint: 'Shorten the arguments.',
+      hint: 'Make it smaller, or use the same command in a terminal.',
     });
   }
   bridge.send(text);

@@ -23,7 +23,7 @@ export function ServerScreen({ id, tab }: { id: string; tab: Tab }): ReactNode {
   const { Screen } = TABS[tab];
   return (
     <>
-      <header className="screen-header">
+      <header className="screen-header server-header">
         <h1>{serverLabel(server).name}</h1>
         <nav className="tabs" aria-label="Tabs of this server">
           {Object.entries(TABS).map(([name, { label }]) => (

@@ -18,7 +18,7 @@ export function TargetForm({ server }: { server: Server }): ReactNode {
   if (!expanded && OPTIONS.some((name) => errors[name])) setExpanded(true);
 
   return (
-    <section className="check-forms" aria-label="Server">
+    <section className="form-rows target-form" aria-label="Server">
       <div className="form-row">
         <DraftField server={server} errors={errors} name="address" label="Server" className="grow inline" />
         <Button icon="chevron" look="quiet" aria-expanded={expanded} onClick={() => setExpanded(!expanded)}>

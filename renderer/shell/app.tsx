@@ -4,6 +4,7 @@ import { RunScreen } from '../runs/run-screen.tsx';
 import { RunsScreen } from '../runs/runs-screen.tsx';
 import { ServerScreen } from '../servers/server-screen.tsx';
 import { Button } from '../ui/button.tsx';
+import { Dialogs } from '../ui/dialog.tsx';
 import { Failure } from '../ui/failure.tsx';
 import { WelcomeScreen } from '../welcome/welcome-screen.tsx';
 import { Rail } from './rail.tsx';
@@ -29,6 +30,7 @@ export function App(): ReactNode {
           <Screen route={route} />
         </Suspense>
       </main>
+      <Dialogs />
       {notice && (
         <div className="notice">
           <Failure error={notice}>

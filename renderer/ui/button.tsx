@@ -1,8 +1,8 @@
 import type { ComponentProps, ReactNode } from 'react';
-import { Icon, type IconName } from './icon.tsx';
+import { Icon, type IconSource } from './icon.tsx';
 
 interface ButtonProps extends ComponentProps<'button'> {
-  icon?: IconName;
+  icon?: IconSource;
   look?: 'primary' | 'plain' | 'quiet';
 }
 
@@ -15,7 +15,7 @@ export function Button({ icon, look = 'plain', children, ...props }: ButtonProps
       aria-label={children ? undefined : props.title}
       {...props}
     >
-      {icon && <Icon name={icon} />}
+      {icon && <Icon {...(typeof icon === 'string' ? { name: icon } : icon)} />}
       {children}
     </button>
   );

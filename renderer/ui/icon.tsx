@@ -11,12 +11,15 @@ const PATHS = {
   copy: 'M5.75 5.75h7.5v7.5h-7.5ZM10.25 3.5v-.75h-7.5v7.5h.75',
   download: 'M8 2.5v8M4.75 7.5 8 10.75l3.25-3.25M3 13.25h10',
   failed: `${CIRCLE}M5.9 5.9l4.2 4.2M10.1 5.9l-4.2 4.2`,
+  file: 'M3.75 1.75h5.5l3 3v9.5h-8.5ZM9 2v3h3',
+  folder: 'M1.75 3.25h4.5l1.5 1.75h6.5v7.75H1.75Z',
   history: `${CIRCLE}M8 4.75V8l2.25 1.5`,
   idle: 'M11 8a3 3 0 1 1-6 0 3 3 0 0 1 6 0Z',
   passed: `${CIRCLE}m-8.9.2 1.9 1.9 3.5-4`,
   play: 'M4.75 3v10l8-5Z',
   plus: 'M8 3v10M3 8h10',
   refresh: 'M13.25 8A5.25 5.25 0 1 1 11.6 4.2l1.4 1.3M13.25 2.5v3.25H10',
+  search: 'M11.5 7a4.5 4.5 0 1 1-9 0 4.5 4.5 0 0 1 9 0Zm-1.25 3.25 3.25 3.25',
   spinner: 'M14.25 8A6.25 6.25 0 1 1 8 1.75',
   stop: 'M4 4h8v8H4Z',
   stopped: `${CIRCLE}M5.5 8h5`,
@@ -26,16 +29,21 @@ const PATHS = {
 
 export type IconName = keyof typeof PATHS;
 
-export function Icon({ name, label }: { name: IconName; label?: string }): ReactNode {
+/** One of the shared icons, or a `path` of strokes on a 16 by 16 grid. */
+export type IconSource = IconName | { path: string };
+
+type IconProps = ({ name: IconName; path?: never } | { path: string; name?: never }) & { label?: string };
+
+export function Icon({ name, path, label }: IconProps): ReactNode {
   return (
     <svg
-      className={`icon icon-${name}`}
+      className={name ? `icon icon-${name}` : 'icon'}
       viewBox="0 0 16 16"
       role="img"
       aria-label={label}
       aria-hidden={!label}
     >
-      <path d={PATHS[name]} />
+      <path d={name ? PATHS[name] : path} />
     </svg>
   );
 }

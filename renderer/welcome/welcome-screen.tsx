@@ -49,7 +49,7 @@ export function WelcomeScreen(): ReactNode {
                     }}
                   />
                   <Button type="submit" look="primary" disabled={adding}>
-                    List tools
+                    Add
                   </Button>
                 </div>
               )}

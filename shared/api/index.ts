@@ -3,6 +3,7 @@ import { appChannels } from './app.ts';
 import { checkChannels } from './check.ts';
 import { consoleChannels } from './console.ts';
 import { contractChannels } from './contract.ts';
+import { filesChannels } from './files.ts';
 import { goldenChannels } from './golden.ts';
 import { loadChannels } from './load.ts';
 import { runsChannels } from './runs.ts';
@@ -14,6 +15,7 @@ export const CHANNELS = {
   ...checkChannels,
   ...consoleChannels,
   ...contractChannels,
+  ...filesChannels,
   ...goldenChannels,
   ...loadChannels,
   ...runsChannels,

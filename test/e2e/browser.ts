@@ -1,3 +1,4 @@
+import axe from 'axe-core';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { joinCommand } from '../../shared/command-line.ts';
@@ -44,6 +45,33 @@ export function useBrowser(executablePath: string) {
   };
 }
 
+/** Adds a server from the first screen, and waits for its tabs. It starts nothing. */
+export async function addServer(page, command: string | string[]) {
+  await page.getByRole('button', { name: 'Add a server' }).click();
+  await page.getByLabel('Command or URL').fill(Array.isArray(command) ? joinCommand(command) : command);
+  await page.getByRole('button', { name: 'Add', exact: true }).click();
+  await page.getByRole('navigation', { name: 'Tabs of this server' }).waitFor();
+}
+
+export const openTab = (page, name: string) =>
+  page.getByRole('navigation', { name: 'Tabs of this server' }).getByRole('button', { name }).click();
+
+/** Answers the dialog of `openFile` or `saveFile`. A relative path starts in the host's folder. */
+export async function choosePath(page, path: string) {
+  const field = page.getByRole('dialog').getByLabel('Path');
+  await field.fill(path);
+  await field.press('Enter');
+}
+
+export async function expectAccessible(page) {
+  if (!(await page.evaluate('Boolean(window.axe)'))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(`axe.run({ resultTypes: ['violations'] })`);
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  expect(
+    serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`)),
+  ).toEqual([]);
+}
+
 export function controls(page) {
   const field = (label: string) =>
     page.getByLabel(label, { exact: true }).and(page.locator('input, textarea, select'));
@@ -56,10 +84,7 @@ export function controls(page) {
     region: (name: string) => page.getByRole('region', { name, exact: true }),
     bar: (name: string) => page.getByRole('option', { name, exact: true }),
     verdict: (status: string) => page.getByRole('status').getByRole('img', { name: status }).waitFor(),
-    async addServer(address = joinCommand([process.execPath, reportServer])) {
-      await field('Command or URL').fill(address);
-      await field('Command or URL').press('Enter');
-    },
+    addServer: (address: string | string[] = [process.execPath, reportServer]) => addServer(page, address),
     async run(tool: string, settings: Record<string, string> = { Threshold: '1h' }) {
       await toolList.selectOption(tool);
       for (const [label, value] of Object.entries(settings)) await field(label).fill(value);

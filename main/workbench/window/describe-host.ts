@@ -4,11 +4,12 @@ import type { HostInfo } from '../../../shared/api/app.ts';
 import { type ProbeRequest, type ProbeRequestInput, probeRequestSchema } from '../../../shared/jobs.ts';
 import { demoRequests } from '../demo.ts';
 
-export async function describeHost(): Promise<HostInfo> {
+export async function describeHost(desktop: boolean): Promise<HostInfo> {
   const { faulty, fixed } = demoRequests();
   return {
     cwd: process.cwd(),
     windows: process.platform === 'win32',
+    desktop,
     demo: { faulty: await asTyped(faulty), fixed: await asTyped(fixed) },
   };
 }

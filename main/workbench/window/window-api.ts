@@ -1,5 +1,5 @@
 import { Workbench } from '../workbench.ts';
-import type { Handlers } from './handlers/handlers.ts';
+import type { Desktop, Handlers } from './handlers/handlers.ts';
 import { createHandlers } from './handlers/index.ts';
 import { jobProcessRunner, type StartJobProcess } from './job-process.ts';
 import { PageCall } from './page-call.ts';
@@ -22,11 +22,11 @@ export class WindowApi implements CallKeeper {
   readonly #calls = new Set<PageCall>();
   readonly #orphans = new Map<PageCall, NodeJS.Timeout>();
 
-  constructor(startJobProcess: StartJobProcess) {
+  constructor(startJobProcess: StartJobProcess, desktop?: Desktop) {
     const runJob = jobProcessRunner(startJobProcess);
     const workbench = new Workbench({ runJob });
     this.#workbench = workbench;
-    this.#handlers = createHandlers({ workbench, runJob, database: () => workbench.database() });
+    this.#handlers = createHandlers({ workbench, runJob, database: () => workbench.database(), desktop });
   }
 
   connect(send: (message: string) => void): PageConnection {

@@ -4,10 +4,10 @@ import { describeHost } from '../describe-host.ts';
 import { withoutSecrets, withSecrets } from '../secrets.ts';
 import type { Handlers, Host } from './handlers.ts';
 
-export function appHandlers({ workbench, database }: Host): Handlers<typeof appChannels> {
+export function appHandlers({ workbench, database, desktop }: Host): Handlers<typeof appChannels> {
   const servers = async (): Promise<SavedServers> => new SavedServers(await database());
   return {
-    'host.describe': describeHost,
+    'host.describe': () => describeHost(desktop !== undefined),
     'servers.list': async () => (await servers()).list(),
     async 'servers.save'(server) {
       const saved = withoutSecrets(server);

@@ -1,3 +1,4 @@
+import type { FileChoice } from '../../../../shared/api/files.ts';
 import type { Channel, EventOf, OutputOf, ParsedInputOf } from '../../../../shared/api/index.ts';
 import type { RunEvent } from '../../../../shared/api/runs.ts';
 import type { JobRunner } from '../../../../shared/jobs.ts';
@@ -10,6 +11,12 @@ export interface Host {
   /** Runs a job in a process of its own. */
   runJob: JobRunner;
   database(): Promise<Database>;
+  desktop?: Desktop;
+}
+
+/** What only the desktop app can do. */
+export interface Desktop {
+  chooseFile(choice: FileChoice): Promise<string | undefined>;
 }
 
 export interface CallContext<Event> {

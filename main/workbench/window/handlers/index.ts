@@ -2,6 +2,7 @@ import { appHandlers } from './app.ts';
 import { checkHandlers } from './check.ts';
 import { consoleHandlers } from './console.ts';
 import { contractHandlers } from './contract.ts';
+import { filesHandlers } from './files.ts';
 import { goldenHandlers } from './golden.ts';
 import type { Handlers, Host } from './handlers.ts';
 import { loadHandlers } from './load.ts';
@@ -14,6 +15,7 @@ export function createHandlers(host: Host): Handlers {
     ...checkHandlers(host),
     ...consoleHandlers(host),
     ...contractHandlers(host),
+    ...filesHandlers(host),
     ...goldenHandlers(host),
     ...loadHandlers(host),
     ...runsHandlers(host),

@@ -1,0 +1,16 @@
+import { resolve } from 'node:path';
+import { BrowserWindow, dialog } from 'electron';
+import type { FileChoice } from '../../shared/api/files.ts';
+
+export async function chooseFile(choice: FileChoice): Promise<string | undefined> {
+  const { purpose, title, extensions, suggested = '' } = choice;
+  const window = BrowserWindow.getAllWindows()[0] as BrowserWindow;
+  const filters = extensions && [
+    { name: extensions.join(', ').toUpperCase(), extensions },
+    { name: 'All files', extensions: ['*'] },
+  ];
+  const options = { title, filters, defaultPath: resolve(suggested) };
+  if (purpose === 'save') return (await dialog.showSaveDialog(window, options)).filePath || undefined;
+  const kind = purpose === 'open' ? 'openFile' : 'openDirectory';
+  return (await dialog.showOpenDialog(window, { ...options, properties: [kind] })).filePaths[0];
+}
