@@ -1,5 +1,15 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
+
+/** Monaco's JSON support imports every editor feature. renderer/ui/editor/monaco.ts lists those that we use. */
+const onlyChosenMonacoFeatures: Plugin = {
+  name: 'only-chosen-monaco-features',
+  transform: {
+    filter: { id: /monaco-editor\/esm\/vs\/internal\/common\/workers\.js$/ },
+    handler: (code) => code.replace(/^import '.*';$/gm, ''),
+  },
+};
 
 export default defineConfig({
   main: {
@@ -28,12 +38,15 @@ export default defineConfig({
   },
   renderer: {
     root: 'renderer',
-    plugins: [react()],
+    plugins: [react(), onlyChosenMonacoFeatures],
     // The same bundle runs in Electron and in the user's browser.
     build: {
       target: 'es2023',
       cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
       minify: true,
+      // Monaco is this large, and is loaded only when an editor is shown.
+      chunkSizeWarningLimit: 4_000,
+      reportCompressedSize: false,
       rolldownOptions: { input: 'renderer/index.html' },
     },
   },
