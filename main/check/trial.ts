@@ -237,7 +237,8 @@ export class Trial {
       call.warmUp = !counted;
       this.#inFlight.set(call, subject);
       watchdog.watch(call);
-      liveness.start();
+      // The answer to a ping could push out a lone reply that the server has not flushed.
+      if (this.#inFlight.size > 1) liveness.start();
       const now = performance.now();
       call.send(request, now, now);
       if (isFirstLook) recorder.log.show(call);

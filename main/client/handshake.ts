@@ -19,16 +19,20 @@ const serverInfoSchema = z
   .object({ name: z.string(), version: z.string().optional() })
   .optional()
   .catch(undefined);
-const initializeSchema = z.object({
+const offerSchema = z.object({
+  capabilities: z.record(z.string(), z.unknown()).catch({}),
+  instructions: z.string().optional().catch(undefined),
+});
+const initializeSchema = offerSchema.extend({
   protocolVersion: z.enum(HANDSHAKE_VERSIONS),
   serverInfo: serverInfoSchema,
 });
-const discoverSchema = z.object({
+const discoverSchema = offerSchema.extend({
   supportedVersions: z.array(z.string()).refine((versions) => versions.includes(STATELESS_VERSION)),
   _meta: z.object({ 'io.modelcontextprotocol/serverInfo': serverInfoSchema }).optional(),
 });
 
-export interface Greeting {
+export interface Greeting extends z.infer<typeof offerSchema> {
   version: string;
   transport: TransportName;
   serverInfo?: z.infer<typeof serverInfoSchema>;
@@ -90,6 +94,7 @@ async function discover(connection: Connection): Promise<Greeting> {
   const { data } = discoverSchema.safeParse(result);
   if (!data) throw unsupported(result.supportedVersions);
   return {
+    ...offerSchema.parse(data),
     version: STATELESS_VERSION,
     transport: connection.transport.name,
     serverInfo: data._meta?.['io.modelcontextprotocol/serverInfo'],
@@ -117,7 +122,8 @@ async function initialize(connection: Connection, protocolVersion: string): Prom
   connection.headers = versionHeader(data.protocolVersion);
   await connection.notify('notifications/initialized');
   connection.transport.listen?.(connection.headers);
-  return { version: data.protocolVersion, transport: connection.transport.name, serverInfo: data.serverInfo };
+  const { protocolVersion: version, ...offer } = data;
+  return { ...offer, version, transport: connection.transport.name };
 }
 
 function unsupported(offered: unknown): RequestFailure {

@@ -57,3 +57,7 @@ export function failureFromError(error: unknown, httpStatus?: number): RequestFa
   const text = typeof message === 'string' ? message : '';
   return new RequestFailure(category, `${text} (${status}error ${code})`.trim(), { code, data, httpStatus });
 }
+
+export function isUnknownMethod(error: unknown): boolean {
+  return error instanceof RequestFailure && error.code === METHOD_NOT_FOUND;
+}

@@ -5,19 +5,27 @@ import { INTERRUPTED, WorkbenchError } from '../../shared/errors.ts';
 import type { Job } from '../../shared/jobs.ts';
 import type { Target } from '../../shared/target.ts';
 import { formatMs } from '../../shared/wording.ts';
-import { RequestFailure } from '../client/json-rpc.ts';
+import { isUnknownMethod, RequestFailure } from '../client/json-rpc.ts';
+import type { Session } from '../client/session.ts';
+import { Servers } from '../diagnose/servers.ts';
+import { startOrThrow } from '../diagnose/start-server.ts';
+import type { WatchedServer } from '../diagnose/watched-server.ts';
 import { Redactor } from '../redaction/redactor.ts';
 import { settleWithin } from '../settle-within.ts';
 import { hideSecrets } from './hide-secrets.ts';
 import { inStableOrder } from './stable-order.ts';
-import { isUnknownMethod, SnapshotServers, type Started } from './start-for-snapshot.ts';
 
 const REASON_CHARS = 300;
 
+interface Started {
+  server: WatchedServer;
+  session: Session;
+}
+
 export const snapshotJob: Job<'snapshot'> = async (target, _emit, signal) => {
-  const servers = new SnapshotServers({ redactor: Redactor.for(target) }, signal);
+  const servers = new Servers({ redactor: Redactor.for(target) }, signal);
   try {
-    const contract = await takeContract(await servers.start(target));
+    const contract = await takeContract(await startOrThrow(servers, target));
     // Sorted on both sides: the first also refuses what nests too deeply, and a hidden secret may move an entry.
     return inStableOrder(hideSecrets(inStableOrder(contract), target));
   } catch (error) {
@@ -29,12 +37,13 @@ export const snapshotJob: Job<'snapshot'> = async (target, _emit, signal) => {
 
 /** Like a client, it asks for prompts and resources only where the server declares them. */
 async function takeContract(started: Started): Promise<Contract> {
-  const { server, session, capabilities, instructions } = started;
+  const { server, session } = started;
+  const { capabilities, instructions, serverInfo } = session.greeting;
   const { prompts, resources } = capabilities;
   return {
-    server: nameOf(server.target, session.greeting.serverInfo?.name),
+    server: nameOf(server.target, serverInfo?.name),
     takenAt: new Date().toISOString(),
-    instructions: typeof instructions === 'string' ? instructions : undefined,
+    instructions,
     tools: await listWhole(started, 'tools/list', 'tools'),
     prompts: prompts ? await listWhole(started, 'prompts/list', 'prompts') : [],
     resources: resources ? await listWhole(started, 'resources/list', 'resources') : [],

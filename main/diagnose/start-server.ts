@@ -1,4 +1,5 @@
 import type { ErrorReport } from '../../shared/error-report.ts';
+import { WorkbenchError } from '../../shared/errors.ts';
 import type { Finding } from '../../shared/findings.ts';
 import { LATEST_HANDSHAKE_VERSION } from '../../shared/protocol.ts';
 import type { Target } from '../../shared/target.ts';
@@ -50,6 +51,14 @@ async function startWithRetries(
   if (third.ready) return { ...third, findings: [firstStartFinding(first.error)] };
   const last = third.mayBeDiscover ? await start(cautious, false) : third;
   return last.ready ? { ...last, findings: [discoverFinding(first.error)] } : last;
+}
+
+/** For a job that has no findings to give: a hang on the way is its error. */
+export async function startOrThrow(servers: Servers, target: Target): Promise<Startup & { ready: true }> {
+  const startup = await startServer(servers, target);
+  if (startup.ready) return startup;
+  const hang = startup.findings.find(explainsStart);
+  throw new WorkbenchError({ ...startup.error, ...(hang && { message: hang.summary, hint: hang.hint }) });
 }
 
 /** Opens a further session with a server at a URL. */

@@ -6,7 +6,7 @@ import { connect } from '../client/connect.ts';
 import type { Connection } from '../client/connection.ts';
 import { greet } from '../client/handshake.ts';
 import { isListening } from '../client/http/is-listening.ts';
-import { RequestFailure } from '../client/json-rpc.ts';
+import { isUnknownMethod, RequestFailure } from '../client/json-rpc.ts';
 import { describeExit } from '../client/process/server-process.ts';
 import { Session } from '../client/session.ts';
 import { redactUrl } from '../redaction/redact-url.ts';
@@ -96,7 +96,11 @@ export class WatchedServer {
     const session = new Session(this.connection, await greet(this.connection, protocol, whenSilent));
     this.step = 'tools/list';
     if (!url) this.times.upAt = performance.now();
-    const tools = await session.listTools();
+    const tools = await session.listTools().catch((error: unknown) => {
+      // It may offer only prompts or resources.
+      if (!session.greeting.capabilities.tools && isUnknownMethod(error)) return [];
+      throw error;
+    });
     this.times.readyAt = performance.now();
     await this.connection.transport.server?.sharedStdin.findServer();
     this.readySince = Date.now();

@@ -3,7 +3,7 @@ import { readPages } from '../../../client/paging.ts';
 import type { Link } from '../../../load/engine/link.ts';
 import { settleWithin } from '../../../settle-within.ts';
 import type { Experiment } from '../experiment.ts';
-import { catchUp, diesOnUnknownMethods } from './support/replies.ts';
+import { catchUp } from './support/replies.ts';
 
 /** The tools were read to their end at the start. */
 const LISTS = {
@@ -21,10 +21,12 @@ export const paginationLoop: Experiment = {
   name: 'pagination-loop',
   title: 'The pages of prompts and resources',
   async run(lab) {
-    if (diesOnUnknownMethods(lab)) return lab.skip('the server does not survive a method that it lacks');
+    const { capabilities } = lab.first.session.greeting;
+    const offered = Object.entries(LISTS).filter(([method]) => capabilities[method.split('/')[0] as string]);
+    if (offered.length === 0) return lab.skip('the server has neither');
     await lab.trial(async (trial) => {
       const most = PAGES[lab.gentle ? 'gentle' : 'most'];
-      const lists = Object.entries(LISTS).map(([method, key]) => page(trial.link, method, key, most));
+      const lists = offered.map(([method, key]) => page(trial.link, method, key, most));
       await settleWithin(SHARE_OF_THRESHOLD * lab.request.hangThresholdMs, Promise.allSettled(lists));
       await catchUp(trial);
     });

@@ -14,8 +14,8 @@ export type Side = 0 | 1;
 
 /** Arguments that differ from the usual ones in one value, so that the two results may differ too. */
 export function otherArguments(subject: Subject): JsonObject | undefined {
-  const { tool, args, readOnly } = subject;
-  if (!readOnly) return undefined;
+  const { tool, args, takesOtherArguments } = subject;
+  if (!takesOtherArguments) return undefined;
   const changed = [...propertiesOf(tool.inputSchema)].flatMap(([name, schema]) => {
     const usual = args[name];
     if (usual === undefined || ABOUT_WAITING.test(name)) return [];
