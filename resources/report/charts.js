@@ -1,13 +1,13 @@
-// Draws the `ChartGroup` of each `[data-charts]` element. It runs in the HTML report, after uPlot.
+// Draws a `ChartGroup`. The window imports this file and the HTML report inlines it, so it imports nothing.
 
 const Y_AXIS_PX = 64;
 const X_AXIS_PX = 26;
 const PHASE_LABEL_PX = 18;
 const LIMIT_LABEL_PX = 104;
+const MIN_DRAG_PX = 4;
 /** A chart whose values differ more than this many times gets a logarithmic scale. */
 const LINEAR_SPAN = 50;
 
-const plots = [];
 const colors = new Map();
 
 const font = (scale) => `${11 * scale}px ${getComputedStyle(document.body).fontFamily}`;
@@ -55,19 +55,30 @@ function element(parent, tag, className = '', text = '') {
   return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
 }
 
-function yScale({ lines, limits = [], unit }) {
-  const values = lines.flatMap((line) => line.values).filter((value) => value !== null);
-  const most = values.reduce((a, b) => Math.max(a, b));
-  const least = values.reduce((a, b) => Math.min(a, b));
-  // A limit far above the data would flatten it, and is left to the table.
-  const top = Math.max(
-    most,
-    ...limits.map(({ value }) => value).filter((value) => value < 10 * most || !most),
-  );
-  if (unit === 'ms' && top > LINEAR_SPAN * least) {
-    return { distr: 3, range: [10 ** Math.floor(Math.log10(least)), top * 2] };
-  }
-  return { range: [0, top * 1.15 || 1] };
+/** A limit far above the data would flatten it, and is left to the table. */
+function topOf(most, limits = []) {
+  return Math.max(most, ...limits.map(({ value }) => value).filter((value) => value < 10 * most || !most));
+}
+
+function isLogarithmic({ lines, limits, unit }) {
+  if (unit !== 'ms') return false;
+  const values = tracesOf(lines).flatMap(({ values }) => values.filter(Number.isFinite));
+  const most = values.reduce((a, b) => Math.max(a, b), 0);
+  const least = values.reduce((a, b) => Math.min(a, b), most);
+  return least > 0 && topOf(most, limits) > LINEAR_SPAN * least;
+}
+
+function tracesOf(lines) {
+  return lines.flatMap(({ color, values, before }) => [
+    ...(before ? [{ color, values: before, dashed: true }] : []),
+    { color, values },
+  ]);
+}
+
+/** Two overlaid runs were sampled at different times, so a place may belong to only one of them. */
+function valueAt(values, index) {
+  const next = values.findIndex((value, place) => place >= index && value !== undefined);
+  return values[next] ?? null;
 }
 
 /** With a halo, so that it can be read over a line. */
@@ -108,7 +119,7 @@ function drawLimits(plot, limits) {
     .forEach(({ label: text, value, met, at }, index) => {
       const y = Math.round(plot.valToPos(value, 'y', true));
       const left = at ? plot.valToPos(at, 'x', true) - px(LIMIT_LABEL_PX / 2) : bbox.left;
-      ctx.strokeStyle = color(met ? 'good' : 'bad');
+      ctx.strokeStyle = color({ true: 'good', false: 'bad', undefined: 'text-muted' }[met]);
       ctx.beginPath();
       ctx.moveTo(left, y);
       ctx.lineTo(left + (at ? px(LIMIT_LABEL_PX) : bbox.width), y);
@@ -119,38 +130,86 @@ function drawLimits(plot, limits) {
 }
 
 /** The chart's title, and the values under the cursor. It returns the hook that updates them. */
-function caption(figure, { axis, x }, { title, unit, lines }) {
+function caption(figure, view, index) {
+  const { title, unit, lines } = view.group.charts[index];
   const row = element(figure, 'figcaption');
   element(row, 'b', '', title);
-  const readings = lines.map((line) => element(row, 'span', line.label && `key ${line.color}`, line.label));
+  const readings = lines.map((line) => {
+    const reading = element(row, 'span', line.label && 'key', line.label);
+    reading.style.setProperty('--key', `var(--${line.color})`);
+    return reading;
+  });
   const position = element(row, 'span', 'position');
   return ({ cursor: { idx } }) => {
-    const pointed = Number.isInteger(idx);
+    const { axis, x, live, charts } = view.group;
+    const pointed = Number.isInteger(idx) && idx < x.length;
+    const read = (values) => {
+      const value = valueAt(values, pointed ? idx : x.length - 1);
+      return value === null ? '–' : amount(value, unit);
+    };
     position.textContent = pointed ? `at ${AXES[axis].label(x[idx])}` : '';
-    lines.forEach(({ label: name, values }, index) => {
-      const reading = pointed ? (values[idx] === null ? '–' : amount(values[idx], unit)) : '';
-      readings[index].textContent = `${name} ${reading}`;
+    charts[index].lines.forEach(({ label: name, values, before }, line) => {
+      const reading = pointed || live ? `${read(values)}${before ? ` (was ${read(before)})` : ''}` : '';
+      readings[line].textContent = `${name} ${reading}`;
     });
   };
 }
 
-function drawChart(parent, group, chart) {
+function seriesOf({ color: token, dashed }, filled) {
+  return {
+    stroke: () => color(token, dashed ? 60 : 100),
+    fill: filled && !dashed ? () => color(token, 9) : undefined,
+    dash: dashed ? [px(4), px(3)] : undefined,
+    width: 1.5,
+    // A value between two gaps has no line to show it.
+    points: {
+      show: false,
+      size: 4,
+      filter: ({ data }, series) =>
+        data[series].flatMap((value, index, all) => {
+          const neighbours = [
+            index > 0 ? all[index - 1] : null,
+            index + 1 < all.length ? all[index + 1] : null,
+          ];
+          return Number.isFinite(value) && neighbours.every((near) => near === null) ? index : [];
+        }),
+    },
+  };
+}
+
+function dataOf({ x, charts }, index) {
+  return [x, ...tracesOf(charts[index].lines).map(({ values }) => values)];
+}
+
+/** `view` is what the charts of a group share. Its `group` and `range` change while they are shown. */
+function drawChart(Plot, parent, view, index) {
+  const { axis: kind, phases, charts } = view.group;
+  const chart = charts[index];
+  const limits = () => view.group.charts[index].limits ?? [];
   const figure = element(parent, 'figure');
-  const named = chart === group.charts[0] && group.phases.length > 0;
-  const last = chart === group.charts.at(-1);
-  const { label: xLabel, ...xTicks } = AXES[group.axis];
-  const scale = yScale(chart);
+  const named = index === 0 && phases.length > 0;
+  const last = index === charts.length - 1;
+  const { label: xLabel, ...xTicks } = AXES[kind];
+  const log = isLogarithmic(chart);
   const axis = { font: font(1), stroke: () => color('text-muted'), ticks: { show: false } };
   const grid = { stroke: () => color('line'), width: 1 };
   const yValues = (_plot, ticks) => ticks.map((tick) => (tick === null ? '' : amount(tick, chart.unit)));
   const decades = (_plot, ticks) => ticks.map((tick) => (/^1e/.test(tick.toExponential()) ? tick : null));
+  const yRange = (_plot, least, most) => {
+    const top = topOf(most ?? 0, limits());
+    return log ? [10 ** Math.floor(Math.log10(least || 1)), top * 2 || 10] : [0, top * 1.15 || 1];
+  };
+  const showReadings = caption(figure, view, index);
   const options = {
     width: figure.clientWidth,
     height: chart.height + (last ? X_AXIS_PX : 0) + (named ? PHASE_LABEL_PX : 0),
     padding: [named ? PHASE_LABEL_PX + 4 : 8, 20, last ? 0 : 8, 0],
     legend: { show: false },
-    cursor: { y: false, sync: { key: group.axis }, points: { size: 6 } },
-    scales: { x: { time: false, range: (_plot, min, max) => [min === group.x[0] ? 0 : min, max] }, y: scale },
+    cursor: { y: false, sync: { key: view.key }, points: { size: 6 }, drag: { setScale: false } },
+    scales: {
+      x: { time: false, range: () => view.range ?? [view.group.from ?? 0, view.group.x.at(-1) || 1] },
+      y: { distr: log ? 3 : 1, range: yRange },
+    },
     axes: [
       {
         ...axis,
@@ -163,45 +222,82 @@ function drawChart(parent, group, chart) {
       {
         ...axis,
         size: Y_AXIS_PX,
-        space: scale.distr ? 8 : 26,
+        space: log ? 8 : 26,
         values: yValues,
-        ...(scale.distr ? { filter: decades, grid: { ...grid, filter: decades } } : { grid }),
+        ...(log ? { filter: decades, grid: { ...grid, filter: decades } } : { grid }),
       },
     ],
-    series: [
-      {},
-      ...chart.lines.map((line) => ({
-        stroke: () => color(line.color),
-        fill: chart.lines.length === 1 ? () => color(line.color, 9) : undefined,
-        width: 1.5,
-        // A value between two gaps has no line to show it.
-        points: {
-          show: false,
-          size: 4,
-          filter: () =>
-            line.values.flatMap((value, index, all) =>
-              value !== null && (all[index - 1] ?? all[index + 1] ?? null) === null ? index : [],
-            ),
-        },
-      })),
-    ],
+    series: [{}, ...tracesOf(chart.lines).map((trace) => seriesOf(trace, chart.lines.length === 1))],
     hooks: {
-      drawClear: [(plot) => drawPhases(plot, group.phases, named)],
-      draw: [(plot) => drawLimits(plot, chart.limits ?? [])],
-      setCursor: [caption(figure, group, chart)],
+      drawClear: [(plot) => drawPhases(plot, view.group.phases, named)],
+      draw: [(plot) => drawLimits(plot, limits()), showReadings],
+      setCursor: [showReadings],
+      setSelect: [
+        (plot) => {
+          const { left, width } = plot.select;
+          if (width >= MIN_DRAG_PX) view.zoom([plot.posToVal(left, 'x'), plot.posToVal(left + width, 'x')]);
+          plot.setSelect({ width: 0, height: 0 }, false);
+        },
+      ],
     },
   };
-  const plot = new uPlot(options, [group.x, ...chart.lines.map(({ values }) => values)], figure);
-  new ResizeObserver(() => plot.setSize({ width: figure.clientWidth, height: plot.height })).observe(figure);
-  return plot;
+  return new Plot(options, dataOf(view.group, index), figure);
 }
 
-for (const parent of document.querySelectorAll('[data-charts]')) {
-  const group = JSON.parse(parent.dataset.charts);
-  plots.push(...group.charts.map((chart) => drawChart(parent, group, chart)));
+/** What a plot cannot change once it is made. */
+function shapeOf({ phases, charts }) {
+  const shapes = charts.map((chart) => [chart.title, tracesOf(chart.lines).length, isLogarithmic(chart)]);
+  return JSON.stringify([phases.length > 0, shapes]);
 }
 
-matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => {
+export function drawCharts(Plot, parent, group, onZoom) {
+  const listening = new AbortController();
+  const view = { group, key: `charts-${Math.random()}`, range: undefined, zoom };
+  let plots = [];
+  let shape;
+
+  function refresh() {
+    for (const [index, plot] of plots.entries()) plot.setData(dataOf(view.group, index));
+  }
+  function clear() {
+    for (const plot of plots) plot.destroy();
+    parent.replaceChildren();
+  }
+  function update(next) {
+    const previous = shape;
+    [view.group, shape] = [next, shapeOf(next)];
+    if (shape === previous) return refresh();
+    clear();
+    plots = next.charts.map((_chart, index) => drawChart(Plot, parent, view, index));
+  }
+  function zoom(range) {
+    view.range = range;
+    refresh();
+    onZoom?.(range);
+  }
+  function point(index) {
+    for (const plot of plots) {
+      plot.setCursor({ left: index === undefined ? -10 : plot.valToPos(view.group.x[index], 'x'), top: 0 });
+    }
+  }
+  function recolor() {
+    colors.clear();
+    for (const plot of plots) plot.redraw(false);
+  }
+
   colors.clear();
-  for (const plot of plots) plot.redraw(false);
-});
+  update(group);
+  const resizing = new ResizeObserver(([{ contentRect }]) => {
+    for (const plot of plots) plot.setSize({ width: contentRect.width, height: plot.height });
+  });
+  resizing.observe(parent);
+  const { signal } = listening;
+  parent.addEventListener('dblclick', () => zoom(), { signal });
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', recolor, { signal });
+  const destroy = () => {
+    listening.abort();
+    resizing.disconnect();
+    clear();
+  };
+  return { update, zoom, point, destroy };
+}

@@ -33,7 +33,7 @@ export async function framePage({ title, styles, scripts, body }: Page): Promise
 ${body}
 <footer>Made by ${PRODUCT_NAME} ${PRODUCT_VERSION}</footer>
 </main>
-${script && markup`<script>${new Markup(script)}</script>`}
+${script && markup`<script type="module">${new Markup(script)}</script>`}
 </body>
 </html>
 `.source;

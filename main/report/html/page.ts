@@ -1,8 +1,9 @@
 import { fileURLToPath } from 'node:url';
+import type { ChartGroup } from '../../../shared/charts.ts';
 import type { RunResult } from '../../../shared/run-result.ts';
 import { type Markup, markup } from '../markup.ts';
 import { verdictLabel } from '../result-facts.ts';
-import { type ChartGroup, chartsOf } from './charts.ts';
+import { chartsOf } from './charts.ts';
 import { findingsSection } from './findings.ts';
 import { asset, framePage } from './frame.ts';
 import { chartSections, header, measuresSection, runSection, tableSections } from './sections.ts';
@@ -14,8 +15,8 @@ export function renderHtml(result: RunResult): Promise<string> {
   const charts = chartsOf(result);
   return framePage({
     title: `${verdictLabel(result)}: ${result.summary}`,
-    styles: [UPLOT_STYLE],
-    scripts: charts.length > 0 ? [UPLOT_SCRIPT, asset('charts.js')] : [],
+    styles: [UPLOT_STYLE, asset('charts.css')],
+    scripts: charts.length > 0 ? [UPLOT_SCRIPT, asset('charts.js'), asset('page.js')] : [],
     body: markup`${header(result)}
 ${evidence(result, charts)}
 <div class="columns">${measuresSection(result)}${runSection(result)}</div>`,

@@ -1,10 +1,10 @@
+import type { ChartGroup } from '../../../shared/charts.ts';
 import { type Fact, keyFigures, measuredFacts } from '../../../shared/measures.ts';
 import { resultTables, type TextTable } from '../../../shared/result-tables.ts';
 import type { RunResult } from '../../../shared/run-result.ts';
 import { statusOf } from '../../../shared/runs.ts';
 import { type Markup, markup } from '../markup.ts';
 import { partialNote, runFacts, verdictLabel } from '../result-facts.ts';
-import type { ChartGroup } from './charts.ts';
 import { bullets, hint, prose, stderrBlock } from './text.ts';
 
 const TONES = {

@@ -1,0 +1,4 @@
+// The HTML report's script. It is joined to uPlot and charts.js, and shares their scope.
+for (const parent of document.querySelectorAll('[data-charts]')) {
+  drawCharts(uPlot, parent, JSON.parse(parent.dataset.charts));
+}
