@@ -4,13 +4,34 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import { isObject } from '../../client/json-rpc.ts';
 import { FORMATS, hasFormat } from './logic/formats.ts';
 import type { Matcher } from './logic/matches.ts';
-import { attempt, Undecided } from './logic/undecided.ts';
+import { Undecided } from './logic/undecided.ts';
 
 /** Nothing, if the first schema accepts a value and the second refuses it. Otherwise why that is not known. */
 export type Confirm = (value: unknown) => Undecided | undefined;
 
+const REFERENCE_PAST_DEFINITIONS = /"\$\w*[rR]ef":"(?!#\/(?:\$defs|definitions)\/)/;
+
+type Check = (value: unknown) => boolean;
+
+/**
+ * Compiling is most of a diff's time, and the schema of a property that no witness has cannot change a verdict.
+ * It stays if a `$ref` could lead to it.
+ */
+function withoutIdleProperties(schema: unknown, witnesses: unknown[]): unknown {
+  if (
+    !isObject(schema) ||
+    !isObject(schema.properties) ||
+    REFERENCE_PAST_DEFINITIONS.test(JSON.stringify(schema))
+  )
+    return schema;
+  const isUsed = ([name]: [string, unknown]): boolean =>
+    witnesses.some((one) => isObject(one) && Object.hasOwn(one, name));
+  return { ...schema, properties: Object.fromEntries(Object.entries(schema.properties).filter(isUsed)) };
+}
+
 /** Checks witnesses with ajv, which shares no reasoning with the search that found them. */
 export class Referee {
+  readonly #checks = new Map<string, Check>();
   readonly #for2019: Ajv2019;
   readonly #for2020: Ajv2020;
 
@@ -37,28 +58,37 @@ export class Referee {
     this.#for2020 = new Ajv2020(options);
   }
 
-  between(accepting: unknown, refusing: unknown): Confirm {
-    let checks: ((value: unknown) => boolean)[] | Undecided | undefined;
+  between(accepting: unknown, refusing: unknown, witnesses: unknown[]): Confirm {
+    let checks: Check[] | undefined;
     return (value) => {
-      checks ??= attempt(() => [accepting, refusing].map((schema) => this.#compile(schema)));
-      if (checks instanceof Undecided) return checks;
-      const [accepts, stillAccepts] = checks;
-      const isTrue = attempt(() => accepts?.(value) && !stillAccepts?.(value));
-      if (isTrue instanceof Undecided) return isTrue;
-      return isTrue ? undefined : new Undecided('ajv did not confirm the example that was found');
+      try {
+        checks ??= [accepting, refusing].map((schema) =>
+          this.#compile(withoutIdleProperties(schema, witnesses)),
+        );
+        const [accepts, stillAccepts] = checks.map((check) => check(value));
+        return accepts && !stillAccepts
+          ? undefined
+          : new Undecided('ajv did not confirm the example that was found');
+      } catch (error) {
+        return error instanceof Undecided
+          ? error
+          : new Undecided(`ajv cannot use the schema (${(error as Error).message})`);
+      }
     };
   }
 
-  #compile(schema: unknown): (value: unknown) => boolean {
+  #compile(schema: unknown): Check {
     if (!isObject(schema)) return () => schema !== false;
+    const text = JSON.stringify(schema);
+    const known = this.#checks.get(text);
+    if (known) return known;
     // Between them they know every keyword, but only the older takes a tuple in `items`.
-    const ajv = JSON.stringify(schema).includes('"items":[') ? this.#for2019 : this.#for2020;
-    try {
-      return ajv.compile({ ...schema, $async: false });
-    } catch (error) {
-      throw new Undecided(`ajv cannot read the schema (${(error as Error).message})`);
-    } finally {
-      ajv.removeSchema();
-    }
+    const ajv = text.includes('"items":[') ? this.#for2019 : this.#for2020;
+    // Tracking what was evaluated is slow, and ajv's code for it throws on some conditions.
+    ajv.opts.unevaluated = text.includes('"unevaluated');
+    // Schemas of different tools may share an `$id`.
+    const check = ajv.removeSchema().compile({ ...schema, $async: false });
+    this.#checks.set(text, check);
+    return check;
   }
 }

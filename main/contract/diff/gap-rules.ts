@@ -17,7 +17,7 @@ const gainedValues: Wording = ({ loose }) => `can now also be ${loose}`;
 
 const every = (aspects: Aspect[], rule: RuleId, wording: Wording): GapRules =>
   Object.fromEntries(aspects.map((aspect) => [aspect, [rule, wording]]));
-const CONSTRAINTS: Aspect[] = ['enum', 'bound', 'pattern', 'format', 'closed', 'other'];
+const CONSTRAINTS: Aspect[] = ['enum', 'bound', 'pattern', 'format', 'other'];
 const CHOICES: Aspect[] = ['values', 'variant'];
 
 /** What the old arguments could be and the new cannot. */
@@ -32,7 +32,7 @@ export const INPUT_NARROWED: GapRules = {
   bound: ['arg-bound-narrowed', tightened],
   pattern: ['arg-pattern-narrowed', tightened],
   format: ['arg-format-narrowed', tightened],
-  closed: ['arg-object-closed', tightened],
+  closed: ['arg-object-closed', () => 'now refuses properties that it does not list'],
   variant: ['arg-variant-removed', lostValues],
   other: ['arg-narrowed', tightened],
 };
@@ -41,6 +41,7 @@ export const INPUT_WIDENED: GapRules = {
   ...every(CONSTRAINTS, 'arg-widened', loosened),
   ...every(CHOICES, 'arg-widened', gainedValues),
   type: ['arg-widened', gainedType],
+  closed: ['arg-widened', () => 'now takes properties that it does not list'],
   required: ['arg-now-optional', () => 'is now optional'],
 };
 
@@ -59,5 +60,6 @@ export const OUTPUT_NARROWED: GapRules = {
   ...every(CONSTRAINTS, 'output-narrowed', tightened),
   ...every(CHOICES, 'output-narrowed', lostValues),
   type: ['output-narrowed', lostType],
+  closed: ['output-narrowed', () => 'now has only the properties that it lists'],
   required: ['output-narrowed', () => 'is now always there'],
 };

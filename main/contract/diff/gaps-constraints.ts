@@ -1,6 +1,7 @@
 import { describe } from './describe.ts';
 import { type Branch, branchesOf } from './logic/branch.ts';
 import { FORMATS } from './logic/formats.ts';
+import type { Solver } from './logic/solver.ts';
 import { all, not, only, scopeOf, type Term, type TermOf } from './logic/term.ts';
 import type { Aspect, Pair, Walk } from './walk.ts';
 
@@ -18,14 +19,26 @@ const ASPECTS: Partial<Record<Term['op'], Aspect>> = {
   format: 'format',
 };
 
-/** zod 4 writes beside a format the pattern with which it always checked that format. */
-function spellsOutFormat(part: Term, { ours, theirs }: Pair, { solver }: Walk): boolean {
-  if (part.op !== 'pattern' || part.source.length < GENERATED_PATTERN_LENGTH) return false;
-  return only('format', theirs.parts).some(
-    (format) =>
-      !(only('pattern', ours.parts).length && ours.parts.some(({ key }) => key === format.key)) &&
-      FORMATS.get(format.name)?.examples.every((example) => solver.accepts(part, example)),
+function spellsOut(pattern: TermOf<'pattern'>, { name }: TermOf<'format'>, solver: Solver): boolean {
+  const { examples = [], asPatterned = examples } = FORMATS.get(name) ?? {};
+  return (
+    pattern.source.length >= GENERATED_PATTERN_LENGTH &&
+    asPatterned.every((example) => solver.accepts(pattern, example)) &&
+    !solver.accepts(pattern, 'plain-text')
   );
+}
+
+/** zod 4 writes, beside a format or in its place, the pattern with which it always checked that format. */
+function isRespelledFormat(part: Term, { ours, theirs }: Pair, solver: Solver): boolean {
+  const [patterns, formats] = [only('pattern', ours.parts), only('format', ours.parts)];
+  if (part.op === 'format')
+    return !formats.length && patterns.some((pattern) => spellsOut(pattern, part, solver));
+  if (part.op !== 'pattern') return false;
+  // A new format is reported as such, and its pattern would only say it again.
+  const added = only('format', theirs.parts).filter(
+    ({ key }) => !formats.some((format) => format.key === key),
+  );
+  return (patterns.length ? [] : [...formats, ...added]).some((format) => spellsOut(part, format, solver));
 }
 
 function counterpartOf(part: Term, { parts }: Branch): Term | undefined {
@@ -65,7 +78,10 @@ export function compareConstraints(pair: Pair, walk: Walk): void {
   for (const part of theirs.parts) {
     if (kept.has(part.key) || !(scopeOf(part) & kinds) || MEMBERS.includes(part.op)) continue;
     if (part.op === 'type' && !(kinds & ~part.kinds)) continue;
-    if (spellsOutFormat(part, pair, walk) || (part.op === 'any' && compareOutcomes(part, pair, walk)))
+    if (
+      isRespelledFormat(part, pair, walk.solver) ||
+      (part.op === 'any' && compareOutcomes(part, pair, walk))
+    )
       continue;
     const earlier = counterpartOf(part, ours);
     const words = { strict: describe(part), loose: earlier && describe(earlier) };

@@ -55,10 +55,14 @@ function compareProperty(name: string, { ours, theirs, siblings, rivals, place }
 export function compareProperties(pair: Pair, walk: Walk): void {
   const { ours, theirs, place } = pair;
   const named = new Set([ours, theirs].flatMap(({ fields, required }) => [...fields.keys(), ...required]));
-  for (const name of named) compareProperty(name, pair, walk);
-
   const kept = new Set(ours.groups.map(({ key }) => key));
-  for (const group of theirs.groups.filter(({ key }) => !kept.has(key))) {
+  const changedGroups = theirs.groups.filter(({ key }) => !kept.has(key));
+  const isUntouched = (name: string): boolean =>
+    ours.fields.get(name)?.key === theirs.fields.get(name)?.key &&
+    ours.required.has(name) === theirs.required.has(name);
+  for (const name of named) if (changedGroups.length || !isUntouched(name)) compareProperty(name, pair, walk);
+
+  for (const group of changedGroups) {
     const unnamed = t.all([t.type(Kind.string), group.names, t.not(t.among([...named]))]);
     if (group.value === NOTHING) {
       const aspect = group.aboutNames ? 'other' : 'closed';

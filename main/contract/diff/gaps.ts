@@ -6,7 +6,7 @@ import { type Answer, isFound } from './logic/problem.ts';
 import type { Solver } from './logic/solver.ts';
 import * as t from './logic/term.ts';
 import { Kind, NUMBER, type Term } from './logic/term.ts';
-import { attempt, Undecided } from './logic/undecided.ts';
+import { attemptDeep, Undecided } from './logic/undecided.ts';
 import { partnerOf } from './pairing.ts';
 import { findAt, type Place, pathTo, ROOT, upFrom } from './place.ts';
 import type { Gap, GapFacts, Pair, Walk } from './walk.ts';
@@ -88,7 +88,7 @@ class Walker implements Walk {
   }
 
   #compare(from: Term, to: Term, place: Place): void {
-    const failure = attempt(() => this.#compareUnions(...branchesOf(from, to), to, place));
+    const failure = attemptDeep(() => this.#compareUnions(...branchesOf(from, to), to, place));
     if (failure instanceof Undecided) this.report(place, { aspect: 'other' }, failure);
   }
 
@@ -130,7 +130,12 @@ class Walker implements Walk {
       pair: [kinds, ...context.map(({ key }) => key), partner?.term.key].join(' '),
     };
     if (partner) {
-      const siblings = ours.filter((other) => other !== branch && !areDisjoint(partner, other));
+      const siblings = ours.filter(
+        (other) =>
+          other !== branch &&
+          !areDisjoint(partner, other) &&
+          !theirs.some(({ term }) => term.key === other.term.key),
+      );
       const pair = { ours: branch, theirs: partner, kinds, siblings, rivals, place };
       if (!(kinds & (Kind.object | Kind.array)) || this.#mayVisit(pair)) this.compareBranches(pair);
     } else if (!this.ask(place, t.ANYTHING, { aspect: 'variant', loose: describeVariant(branch, kinds) })) {

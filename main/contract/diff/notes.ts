@@ -22,24 +22,23 @@ interface Visit {
   parent?: Visit;
 }
 
-function childrenOf(schema: JsonObject, path: string, root: unknown): [schema: unknown, path: string][] {
-  const { $ref, items, prefixItems, additionalProperties, patternProperties } = schema;
-  const inPlace = [
-    typeof $ref === 'string' && resolveReference(root, $ref),
-    schema.allOf,
-    schema.anyOf,
-    schema.oneOf,
-    schema.then,
-    schema.else,
-  ];
-  const mapValues = [additionalProperties, ...entriesOf(patternProperties).map(([, value]) => value)];
-  return [
-    ...inPlace.flat().map((child) => [child, path]),
-    ...entriesOf(schema.properties).map(([name, child]) => [child, pathTo(path, name)]),
-    ...listOf(prefixItems ?? items).map((child, index) => [child, `${path}[${index}]`]),
-    ...mapValues.map((child) => [child, pathToAnyName(path)]),
-    [items, `${path}[]`],
-  ] as [unknown, string][];
+const IN_PLACE = ['allOf', 'anyOf', 'oneOf', 'then', 'else'];
+
+function eachChild(
+  schema: JsonObject,
+  path: string,
+  root: unknown,
+  visit: (child: unknown, path: string) => void,
+): void {
+  const { $ref, items, prefixItems, additionalProperties, patternProperties, properties } = schema;
+  if (typeof $ref === 'string') visit(resolveReference(root, $ref), path);
+  for (const keyword of IN_PLACE)
+    if (keyword in schema) for (const child of [schema[keyword]].flat()) visit(child, path);
+  for (const [name, child] of entriesOf(properties)) visit(child, pathTo(path, name));
+  for (const [, child] of entriesOf(patternProperties)) visit(child, pathToAnyName(path));
+  for (const [index, child] of listOf(prefixItems ?? items).entries()) visit(child, `${path}[${index}]`);
+  if (additionalProperties) visit(additionalProperties, pathToAnyName(path));
+  if (items) visit(items, `${path}[]`);
 }
 
 function isWithinItself(visit: Visit): boolean {
@@ -60,8 +59,7 @@ function notesIn(root: unknown): Map<string, Note> {
     notes.set(path, note);
     if (textOf(schema.description)) note.descriptions.add(textOf(schema.description));
     if (schema.default !== undefined) note.defaults.add(valueKey(schema.default));
-    for (const [child, at] of childrenOf(schema, path, root))
-      if (isObject(child)) queue.push({ schema: child, path: at, parent: visit });
+    eachChild(schema, path, root, (child, at) => queue.push({ schema: child, path: at, parent: visit }));
   }
   return notes;
 }

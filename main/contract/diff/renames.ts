@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import type { Tool } from '../../../shared/jobs.ts';
-import { modernise, parseSchema } from './logic/parse.ts';
-import { attempt, Undecided } from './logic/undecided.ts';
+import { entriesOf, modernise, parseSchema } from './logic/parse.ts';
+import { attemptDeep, Undecided } from './logic/undecided.ts';
 import { textOf } from './texts.ts';
 
 /** Among more tools that are alike than this, the nearest name is not looked for. */
@@ -9,20 +9,27 @@ const MAX_RIVALS = 20;
 
 /** The same for schemas that differ only in order, titles and descriptions. */
 function schemaKey({ inputSchema = {} }: Tool): string {
-  const term = attempt(() => parseSchema(modernise(inputSchema)));
+  const term = attemptDeep(() => parseSchema(modernise(inputSchema)));
   return term instanceof Undecided ? JSON.stringify(inputSchema) : term.key;
 }
 
-/** Pairs each tool that went with the new one that has its schema and description, or else one of the two. */
+/** The same for tools with one description and the same argument names, and empty without a description. */
+function purposeKey({ description, inputSchema }: Tool): string {
+  const names = entriesOf(inputSchema?.properties).map(([name]) => name);
+  return textOf(description) && JSON.stringify([description, names.sort()]);
+}
+
+/** Pairs tools that went with new ones, by the surest likeness first. */
 export function findRenames(removed: Tool[], added: Tool[]): Map<Tool, Tool> {
   const renames = new Map<Tool, Tool>();
   if (!removed.length || !added.length) return renames;
   const schemas = new Map([...removed, ...added].map((tool) => [tool, schemaKey(tool)]));
   const unclaimed = new Set(added);
   const likenesses = [
+    (tool: Tool) => tool.name.toLowerCase().replace(/[-_. ]/g, ''),
     (tool: Tool) => `${schemas.get(tool)} ${textOf(tool.description)}`,
     (tool: Tool) => schemas.get(tool),
-    (tool: Tool) => textOf(tool.description).trim(),
+    purposeKey,
   ];
   for (const keyOf of likenesses) {
     const groups = new Map<unknown, Tool[]>();

@@ -2,11 +2,11 @@ import type { ContractFinding, ContractSeverity, RuleInfo } from '../../../share
 
 const RULES = {
   'tool-removed': ['breaking', 'A tool is gone.'],
-  'tool-renamed': ['breaking', 'A tool is gone, and a new one has its input schema or its description.'],
+  'tool-renamed': ['breaking', 'A tool is gone, and a new one is plainly the same tool.'],
   'tool-added': ['changed', 'A tool is new.'],
   'task-now-required': ['breaking', 'A tool can now only be called as a task.'],
   'read-only-lost': ['warning', 'A tool no longer declares readOnlyHint.'],
-  'annotation-changed': ['changed', 'Another hint of a tool changed.'],
+  'annotation-changed': ['changed', 'Other hints of a tool changed.'],
   'description-changed': [
     'changed',
     'The description of a tool, an argument, a prompt or a resource changed.',

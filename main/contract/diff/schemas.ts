@@ -13,7 +13,7 @@ import { modernise, parseSchema } from './logic/parse.ts';
 import { isFound } from './logic/problem.ts';
 import { Solver } from './logic/solver.ts';
 import { all, Kind, type Term, type } from './logic/term.ts';
-import { attempt, Undecided } from './logic/undecided.ts';
+import { attemptDeep, Undecided } from './logic/undecided.ts';
 import { type Change, change } from './rules.ts';
 import type { Aspect, Gap } from './walk.ts';
 
@@ -70,6 +70,7 @@ function judge(gap: Gap, side: Side, confirm: Confirm): Change {
 /** Compares the schemas of one diff, which share what is costly to set up. */
 export class SchemaDiffer {
   readonly #matcher = new Matcher();
+  readonly #solver = new Solver(this.#matcher);
   readonly #referee = new Referee(this.#matcher);
 
   inputs(before: unknown, after: unknown): Change[] {
@@ -82,10 +83,11 @@ export class SchemaDiffer {
   }
 
   #compare(source: unknown, target: unknown, side: Side, frame: (term: Term) => Term): Change[] {
-    const changes = attempt(() => {
+    const changes = attemptDeep(() => {
       const schemas = [modernise(source), modernise(target)] as const;
       const [from, to] = schemas.map((schema) => frame(parseSchema(schema))) as [Term, Term];
-      const solver = new Solver(this.#matcher);
+      const solver = this.#solver;
+      solver.renewBudget();
       const harmful = findGaps(from, to, solver);
       const replaced = new Set(
         harmful.filter(({ aspect }) => REPLACEABLE.includes(aspect)).map(({ aspect, path }) => aspect + path),
@@ -94,7 +96,8 @@ export class SchemaDiffer {
         ({ aspect, path, answer }) =>
           isFound(answer) && !replaced.has(aspect + path) && !replaced.has(`type${path}`),
       );
-      const confirm = this.#referee.between(...schemas);
+      const witnesses = harmful.flatMap(({ answer }) => (isFound(answer) ? [answer.value] : []));
+      const confirm = this.#referee.between(...schemas, witnesses);
       return [
         ...harmful.map((gap) => judge(gap, side, confirm)),
         ...harmless.flatMap((gap) => tell(gap, side.harmless, side) ?? []),

@@ -16,19 +16,23 @@ const DEFAULT_HINTS = {
   openWorldHint: true,
 };
 
+const READ_ONLY_LOST =
+  'The tool no longer declares readOnlyHint, so it may write, and clients may ask before each call.';
+
 const isSame = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
 
 function hintChanges(before: Tool, after: Tool): Change[] {
-  return Object.entries(DEFAULT_HINTS).flatMap(([hint, unstated]) => {
+  const changes: Change[] = [];
+  const others: string[] = [];
+  for (const [hint, unstated] of Object.entries(DEFAULT_HINTS)) {
     const [was, is] = [before, after].map(({ annotations }) => annotations?.[hint] ?? unstated);
-    if (isSame(was, is)) return [];
-    if (hint === 'readOnlyHint' && was === true)
-      return change(
-        'read-only-lost',
-        'The tool no longer declares readOnlyHint, so it may write, and clients may ask before each call.',
-      );
-    return change('annotation-changed', `Its ${hint} changed from ${quote(was)} to ${quote(is)}.`);
-  });
+    if (isSame(was, is)) continue;
+    if (hint === 'readOnlyHint' && was === true) changes.push(change('read-only-lost', READ_ONLY_LOST));
+    else others.push(`${hint} is now ${quote(is)}`);
+  }
+  return others.length
+    ? [...changes, change('annotation-changed', `Its hints changed: ${others.join(', ')}.`)]
+    : changes;
 }
 
 function taskChanges(...tools: [before: Tool, after: Tool]): Change[] {

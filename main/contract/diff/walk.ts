@@ -44,8 +44,9 @@ export interface Pair {
   ours: Branch;
   theirs: Branch;
   kinds: number;
-  /** The other branches of the first schema that overlap `theirs`, and those of the second that overlap `ours`. */
+  /** The other changed branches of the first schema that overlap `theirs`. */
   siblings: Branch[];
+  /** The other branches of the second schema that overlap `ours`. */
   rivals: Branch[];
   place: Place;
 }

@@ -30,7 +30,12 @@ describe('a schema that accepts less', () => {
     ['a first enum', string(), string({ enum: ['a'] }), 'arg-enum-narrowed v'],
     ['numbers to a list', number(), { enum: [1, 2] }, 'arg-enum-narrowed v'],
     ['a boolean to true', { type: 'boolean' }, { const: true }, 'arg-enum-narrowed v'],
-    ['an enum against a bound', { enum: [1, 9] }, integer({ maximum: 5 }), 'arg-enum-narrowed v'],
+    [
+      'an enum against a bound',
+      { enum: [1, 2, 9] },
+      integer({ minimum: 1, maximum: 2 }),
+      'arg-enum-narrowed v',
+    ],
     ['a maximum', integer({ maximum: 100 }), integer({ maximum: 50 }), 'arg-bound-narrowed v'],
     [
       'a bound made exclusive',
@@ -320,7 +325,7 @@ describe('what people mean, where it differs from the letter', () => {
 describe('hard input', () => {
   test('a pattern that backtracks for ever gives a warning', () => {
     const long = { enum: [`${'a'.repeat(60)}!`] };
-    expect(diffInputs(call(long), call(string({ pattern: '^(a+)+$' })))).toMatchObject([
+    expect(grave(diffInputs(call(long), call(string({ pattern: '^(a+)+$' }))))).toMatchObject([
       { kind: 'schema-undecided', detail: expect.stringContaining('takes too long') },
     ]);
   });
@@ -390,7 +395,7 @@ describe('hard input', () => {
     null,
     7,
     'text',
-    [],
+    [[]],
     { type: 'str' },
     { properties: [], required: 'a', enum: 3, anyOf: {}, items: 1, pattern: '(', $ref: 1 },
   ])('the invalid schema %j does not stop the diff', (broken) => {

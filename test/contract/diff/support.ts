@@ -4,12 +4,28 @@ import addFormats from 'ajv-formats';
 import { expect } from 'vitest';
 import { diffContracts } from '../../../main/contract/diff/index.ts';
 
-const options = { strict: false, validateSchema: false, addUsedSchema: false, logger: false };
+// Without `allErrors`, ajv skips the keywords after a tuple that is longer than the array.
+const options = {
+  strict: false,
+  allErrors: true,
+  unicodeRegExp: false,
+  validateSchema: false,
+  logger: false,
+  code: { optimize: false },
+};
 const [draft7, draft2020] = [addFormats(new Ajv(options)), addFormats(new Ajv2020(options))];
 
+// ajv's tracking of evaluated properties throws on some conditions, so it is on only where it is needed.
+const tracking = new Ajv2020(options);
+draft2020.opts.unevaluated = false;
+
 /** A validator that is set up apart from the product's. */
-export const validatorOf = (schema) =>
-  (JSON.stringify(schema).includes('"items":[') ? draft7 : draft2020).compile(schema);
+export function validatorOf(schema) {
+  const text = JSON.stringify(schema);
+  return (text.includes('"items":[') ? draft7 : text.includes('"unevaluated') ? tracking : draft2020).compile(
+    schema,
+  );
+}
 
 export const object = (properties, required = [], more = {}) => ({
   type: 'object',

@@ -1,4 +1,4 @@
-import { all, Kind, kindsOf, NOTHING, only, type Term, type TermOf } from './term.ts';
+import { all, distinct, Kind, kindsOf, NOTHING, only, type Term, type TermOf } from './term.ts';
 
 /** One alternative of a union, or a whole schema that is no union. */
 export interface Branch {
@@ -19,7 +19,8 @@ const MAX_EXTRA_BRANCHES = 32;
 
 function partsOf(term: Term): Term[] {
   if (term.op === 'ref') return partsOf(term.target());
-  return term.op === 'all' ? [...new Set(term.parts.flatMap(partsOf))] : [term];
+  if (term.op !== 'all') return [term];
+  return term.recursive ? distinct(term.parts.flatMap(partsOf)) : term.parts;
 }
 
 /** It reads no `$ref` that is still being parsed, so the parser can use it. */
@@ -56,17 +57,19 @@ function expand(root: Term, leftWhole: Set<string>): Branch[] {
     if (cached) return cached;
     const parts = partsOf(term);
     const unions = parts.filter(isUnion).filter(({ key }) => !leftWhole.has(key));
-    let rows = [all(parts.filter((part) => !unions.some((union) => union === part)))];
+    let rows = [
+      unions.length || term.recursive
+        ? all(parts.filter((part) => !unions.includes(part as TermOf<'any'>)))
+        : term,
+    ];
     for (const union of unions) {
       const options = union.parts.flatMap(alternatives);
       const fits = rows.length * options.length <= union.parts.length + MAX_EXTRA_BRANCHES;
       rows = rows.flatMap((row) => (fits ? options : [union]).map((option) => all([row, option])));
     }
-    const distinct = [...new Map(rows.map((row) => [row.key, row])).values()].filter(
-      (row) => row !== NOTHING,
-    );
-    known.set(term.key, distinct);
-    return distinct;
+    rows = distinct(rows).filter((row) => row !== NOTHING);
+    known.set(term.key, rows);
+    return rows;
   }
   return alternatives(root).map(branchOf);
 }

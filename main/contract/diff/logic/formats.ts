@@ -3,6 +3,8 @@ import { fullFormats } from 'ajv-formats/dist/formats.js';
 interface Format {
   /** Ordinary values, as unlike each other as may be. */
   examples: string[];
+  /** What a generator's pattern for the format takes, if not the examples. */
+  asPatterned?: string[];
   shortest: number;
   longest?: number;
   /** A pattern that only values of the format match, for when no example will do. */
@@ -18,7 +20,12 @@ const ADDRESSES = ['https://example.com/a', 'http://example.org:8080/A_b?c=1#d',
 export const FORMATS: ReadonlyMap<string, Format> = new Map(
   Object.entries({
     date: { examples: ['2024-01-31', '1999-12-01'], shortest: 10, longest: 10 },
-    time: { examples: ['12:30:00Z', '23:59:59.123+02:00'], shortest: 9 },
+    time: {
+      examples: ['12:30:00Z', '23:59:59.123+02:00'],
+      asPatterned: ['12:30:00', '23:59:59.123'],
+      shortest: 9,
+    },
+    base64: { examples: ['YQ==', 'TUNQ+/09'], shortest: 0, shape: '^(YWJj)*$' },
     'date-time': {
       examples: ['2024-01-31T12:30:00Z', '1999-12-01T23:59:59.123Z'],
       shortest: 20,
@@ -51,7 +58,7 @@ export const FORMATS: ReadonlyMap<string, Format> = new Map(
 );
 
 export function hasFormat(name: string, text: string): boolean {
-  const definition = fullFormats[name as keyof typeof fullFormats];
+  const definition = fullFormats[(name === 'base64' ? 'byte' : name) as keyof typeof fullFormats];
   const test = typeof definition === 'object' && 'validate' in definition ? definition.validate : definition;
   return test instanceof RegExp ? test.test(text) : (test as (text: string) => boolean)(text);
 }

@@ -32,6 +32,7 @@ function isEdge(element: NoParent<Element> | undefined, kind: Assertion['kind'])
 }
 
 function union(languages: DFA[]): DFA {
+  if (languages.length === 1) return languages[0] as DFA;
   const sum = NFA.empty(OPTIONS);
   for (const language of languages) sum.union(language);
   return DFA.fromFA(sum, dfaNodes());
@@ -98,10 +99,12 @@ export interface WordQuery {
 function restrict({ matching, notMatching, excluded }: WordQuery): DFA {
   try {
     const words = DFA.fromWords(excluded.map(Words.fromStringToUnicode), OPTIONS, dfaNodes());
-    return [
+    const [first = DFA.all(OPTIONS), ...others] = [
+      ...(excluded.length ? [complement(words)] : []),
       ...matching.map((source) => languageOf(source, true)),
       ...notMatching.map((source) => languageOf(source, false)),
-    ].reduce(intersect, complement(words));
+    ];
+    return others.reduce(intersect, first);
   } catch {
     throw new Undecided('its patterns are too intricate');
   }

@@ -28,10 +28,12 @@ const requireAll = (names: unknown): Term => t.all(listOf(names).map((name) => t
 
 function typeTerm({ type, nullable }: JsonObject): Term {
   if (type === undefined) return t.ANYTHING;
-  const names = [type, nullable === true ? 'null' : []].flat();
-  if (!names.every((name) => TYPES.has(name)))
-    return t.unknown(`${JSON.stringify(type)} is not a JSON Schema type`);
-  return t.type(names.reduce<number>((kinds, name) => kinds | (TYPES.get(name) ?? 0), 0));
+  let kinds = nullable === true ? Kind.null : 0;
+  for (const name of Array.isArray(type) ? type : [type]) {
+    if (!TYPES.has(name)) return t.unknown(`${JSON.stringify(name)} is not a JSON Schema type`);
+    kinds |= TYPES.get(name) as number;
+  }
+  return t.type(kinds);
 }
 
 function scalarTerms(schema: JsonObject): Term[] {
@@ -40,12 +42,16 @@ function scalarTerms(schema: JsonObject): Term[] {
   if (schema.const !== undefined) terms.push(t.among([schema.const]));
   if (typeof schema.multipleOf === 'number' && schema.multipleOf > 0)
     terms.push(t.multipleOf(schema.multipleOf));
-  if (FORMATS.has(schema.format as string)) terms.push(t.format(schema.format as string));
+  const format = (schema.contentEncoding ?? schema.format) as string;
+  if (FORMATS.has(format)) terms.push(t.format(format));
   if (typeof schema.pattern === 'string') terms.push(t.pattern(schema.pattern));
-  for (const [keyword, [on, side, exclusive]] of BOUNDS) {
+  for (const keyword in schema) {
+    const bound = BOUNDS.get(keyword);
     const limit = schema[keyword];
+    if (!bound || typeof limit !== 'number') continue;
+    const [on, side, exclusive] = bound;
     // Generators add bounds at the edge of what a JSON number holds exactly, and nobody means them.
-    if (typeof limit === 'number' && (side === 'max' ? limit : -limit) < Number.MAX_SAFE_INTEGER)
+    if ((side === 'max' ? limit : -limit) < Number.MAX_SAFE_INTEGER)
       terms.push(t.bound(on, side, limit, exclusive));
   }
   return terms;
@@ -85,12 +91,12 @@ class Parser {
     // Whatever meets this schema again before it is finished is part of a cycle.
     const id = this.#terms.size;
     this.#terms.set(schema, () => t.ref(`${this.#identify()} ${id}`, () => term));
-    const inPlace = t.all(this.#combinations(schema));
+
     term = t.all([
       ...scalarTerms(schema),
       ...this.#objectTerms(schema),
       ...this.#arrayTerms(schema),
-      inPlace,
+      ...this.#combinations(schema),
     ]);
     if ('unevaluatedProperties' in schema || 'unevaluatedItems' in schema)
       term = t.all([term, this.#unevaluated(schema, term)]);
@@ -129,11 +135,11 @@ class Parser {
       const test = this.parse(schema.if);
       terms.push(t.when(test, this.parse(schema.then)), t.when(t.not(test), this.parse(schema.else)));
     }
-    for (const [name, needs] of [
-      schema.dependencies,
-      schema.dependentRequired,
-      schema.dependentSchemas,
-    ].flatMap(entriesOf)) {
+    const dependents = entriesOf(schema.dependencies).concat(
+      entriesOf(schema.dependentRequired),
+      entriesOf(schema.dependentSchemas),
+    );
+    for (const [name, needs] of dependents) {
       const isGiven = t.all([t.type(Kind.object), t.required(name)]);
       terms.push(t.when(isGiven, Array.isArray(needs) ? requireAll(needs) : this.parse(needs)));
     }
@@ -158,7 +164,7 @@ class Parser {
     const { items, prefixItems, additionalItems, minContains = 1, maxContains } = schema;
     const [tuple, rest] = Array.isArray(items) ? [items, additionalItems] : [listOf(prefixItems), items];
     const terms = tuple.map((value, index) => t.item(index, this.parse(value)));
-    terms.push(t.items(tuple.length, this.parse(rest)));
+    if (rest !== undefined) terms.push(t.items(tuple.length, this.parse(rest)));
     if (schema.uniqueItems === true) terms.push(t.UNIQUE);
     if (schema.contains !== undefined) {
       const wanted = this.parse(schema.contains);

@@ -12,7 +12,7 @@ import { attempt, Undecided } from './undecided.ts';
 
 /** Work is counted in terms looked at, not in time, so that the answer is the same on every machine. */
 const STEPS_A_QUESTION = 300_000;
-const STEPS_IN_ALL = 3_000_000;
+const STEPS_A_SCHEMA = 3_000_000;
 
 const SOLVERS: [kind: number, solve: (problem: Problem) => Answer][] = [
   [Kind.string, solveString],
@@ -72,7 +72,7 @@ function gather(terms: Term[]): { plain: Term[]; choices: Choice[]; seen: Set<st
 
 /** Finds a value that satisfies a term, or proves that there is none. "A within B" is "none for A and not B". */
 export class Solver {
-  readonly matcher: Matcher;
+  readonly #matcher: Matcher;
   readonly #answers = new Map<string, Answer>();
   /** The recursive questions answered so far, in order, and those that an answer took to have no value. */
   readonly #trail: string[] = [];
@@ -81,18 +81,24 @@ export class Solver {
   #lastStep = 0;
 
   constructor(matcher: Matcher) {
-    this.matcher = matcher;
+    this.#matcher = matcher;
   }
 
-  readonly accepts = (term: Term, value: unknown): boolean => accepts(term, value, this.matcher);
+  readonly accepts = (term: Term, value: unknown): boolean => accepts(term, value, this.#matcher);
+
+  /** For the next pair of schemas. Answers are kept, since tools have much in common. */
+  renewBudget(): void {
+    this.#steps = 0;
+  }
 
   find(term: Term): Answer {
-    this.#lastStep = Math.min(this.#steps + STEPS_A_QUESTION, STEPS_IN_ALL);
+    this.#lastStep = Math.min(this.#steps + STEPS_A_QUESTION, STEPS_A_SCHEMA);
     try {
       return this.#solve(term);
     } catch (error) {
-      if (!(error instanceof OutOfSteps)) throw error;
+      // The questions that were still open are marked as having no value.
       this.#answers.clear();
+      if (!(error instanceof OutOfSteps)) throw error;
       return new Undecided('it has too many combinations to try');
     }
   }

@@ -61,7 +61,9 @@ export type TermOf<Op extends Term['op']> = Extract<Term, { op: Op }>;
 const LONGEST_KEY = 120;
 
 function make(body: Body, label: string | number = '', children: Term[] = []): Term {
-  const key = `${body.op}(${label}${children.map((child) => `,${child.key}`).join('')})`;
+  let key = `${body.op}(${label}`;
+  for (const child of children) key += `,${child.key}`;
+  key += ')';
   const term = body as Term;
   term.key = key.length > LONGEST_KEY ? hash('sha1', key, 'base64') : key;
   term.recursive = body.op === 'ref' || children.some((child) => child.recursive);
@@ -96,14 +98,20 @@ export function only<Op extends Term['op']>(op: Op, terms: Term[]): TermOf<Op>[]
   return terms.filter((term): term is TermOf<Op> => term.op === op);
 }
 
+export function distinct(terms: Term[]): Term[] {
+  const seen = new Set<string>();
+  return terms.filter(({ key }) => !seen.has(key) && seen.add(key));
+}
+
 function join(op: 'all' | 'any', terms: Term[], whenEmpty: Term): Term {
-  const parts = [...new Map(terms.map((term) => [term.key, term])).values()];
+  const parts = terms.length > 1 ? distinct(terms) : terms;
   if (parts.length < 2) return parts[0] ?? whenEmpty;
   const sorted = parts.toSorted((a, b) => (a.key < b.key ? -1 : 1));
   return make({ op, parts }, '', sorted);
 }
 
 export function all(terms: Term[]): Term {
+  if (terms.length < 2) return terms[0] ?? ANYTHING;
   let kinds = EVERY_KIND;
   const parts: Term[] = [];
   for (const term of terms) {
