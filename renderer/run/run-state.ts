@@ -1,4 +1,6 @@
+import type { CheckRequest } from '../../shared/check.ts';
 import type { ErrorReport } from '../../shared/error-report.ts';
+import type { Finding } from '../../shared/findings.ts';
 import type { ProbeRequest } from '../../shared/jobs.ts';
 import type { RunResult } from '../../shared/run-result.ts';
 import type { RunStatus, StoredRun } from '../../shared/runs.ts';
@@ -19,13 +21,27 @@ export interface RunState {
   failure?: ErrorReport;
 }
 
-/** The only kind of run that the window can make, and whose every call is kept. */
-export interface ProbeRun extends RunState {
-  request: ProbeRequest;
+/** A check or a deadlock probe: the runs that the Check tab makes, and that have a timeline. */
+export interface CheckRun extends RunState {
+  request: CheckRequest | ProbeRequest;
 }
 
-export function isProbe(run: RunState): run is ProbeRun {
+export function isCheckOrProbe(run: RunState): run is CheckRun {
   return !('scenario' in run.request);
+}
+
+export function isProbe(run: RunState): run is RunState & { request: ProbeRequest } {
+  return 'tool' in run.request;
+}
+
+/** Those of its result, or until there is one those that have arrived. */
+export function findingsOf({ result, trace }: RunState): Finding[] {
+  return (result?.findings.length ? result.findings : trace.findings) ?? [];
+}
+
+/** It found no fault only because it could call no tool. */
+export function isUntested(run: RunState): boolean {
+  return run.status === 'passed' && findingsOf(run).some(({ kind }) => kind === 'tools-not-checked');
 }
 
 const NO_FRAMES: Pick<RunState, 'trace' | 'frameCount'> = {
@@ -33,7 +49,9 @@ const NO_FRAMES: Pick<RunState, 'trace' | 'frameCount'> = {
   frameCount: 0,
 };
 
-export function startedRun(request: ProbeRequest): ProbeRun {
+export function startedRun<Request extends RunState['request']>(
+  request: Request,
+): RunState & { request: Request } {
   return { ...NO_FRAMES, status: 'running', started_at: new Date().toISOString(), request };
 }
 
@@ -49,16 +67,25 @@ export function withFrames<Run extends RunState>(run: Run, frames: Frame[]): Run
   const trace: Frame = {
     at_ms: last.at_ms,
     phase: last.phase,
-    calls: latestByIndex(all.flatMap(({ calls }) => calls)),
-    pings: latestByIndex(all.flatMap(({ pings }) => pings)),
+    calls: latestOfEach(
+      all.flatMap(({ calls }) => calls),
+      ({ index }) => index,
+    ),
+    // Each session numbers its own.
+    pings: latestOfEach(
+      all.flatMap(({ pings }) => pings),
+      ({ start_ms }) => start_ms,
+    ),
     stderr: all.flatMap(({ stderr }) => stderr),
     resources: all.flatMap(({ resources }) => resources),
     totals: last.totals,
+    findings: all.flatMap(({ findings = [] }) => findings),
+    experiments: all.findLast(({ experiments }) => experiments)?.experiments,
   };
   return { ...run, trace, frameCount: run.frameCount + frames.length };
 }
 
-function latestByIndex<T extends { index: number }>(records: T[]): T[] {
-  const latest = new Map(records.map((record) => [record.index, record]));
-  return [...latest.values()].sort((a, b) => a.index - b.index);
+function latestOfEach<T>(records: T[], key: (record: T) => number): T[] {
+  const latest = new Map(records.map((record) => [key(record), record]));
+  return [...latest.values()].sort((a, b) => key(a) - key(b));
 }

@@ -1,15 +1,23 @@
 import type { ReactNode } from 'react';
 import { formatElapsed } from '../../shared/measures.ts';
 import { countOf, formatMs } from '../../shared/wording.ts';
+import { Icon } from '../ui/icon.tsx';
 import { Prose } from '../ui/prose.tsx';
 import { StatusIcon } from '../ui/status-icon.tsx';
-import { isProbe, type RunState } from './run-state.ts';
+import { experimentsOf, progressOf } from './experiments.ts';
+import { findingsOf, isProbe, isUntested, type RunState } from './run-state.ts';
 
 export function Verdict({ run, children }: { run: RunState; children: ReactNode }): ReactNode {
   return (
     <div className="verdict">
       <p className="headline" role="status">
-        <StatusIcon status={run.status} />
+        {isUntested(run) ? (
+          <span data-tone="warn">
+            <Icon name="warning" label="Untested" />
+          </span>
+        ) : (
+          <StatusIcon status={run.status} />
+        )}
         <span>
           <Prose text={sentence(run)} />
         </span>
@@ -22,9 +30,14 @@ export function Verdict({ run, children }: { run: RunState; children: ReactNode 
 
 function sentence(run: RunState): string {
   const { status, result, failure, trace, request } = run;
+  const experiments = experimentsOf(run);
+  const found = findingsOf(run).length;
+  const progress = `${progressOf(experiments)} experiments done${found > 0 ? `, with ${countOf(found, 'finding')}` : ''}`;
+  if (status === 'interrupted' && experiments.length > 0) return `Stopped: ${progress}.`;
   const final = failure?.message ?? result?.summary;
   if (final) return final;
   if (status !== 'running') return 'The run was interrupted before it had a verdict.';
+  if (experiments.length > 0 && trace.phase === 'calling') return `Checking: ${progress}…`;
   switch (trace.phase) {
     case 'starting':
       return request.target.command ? 'Starting the server…' : 'Connecting to the server…';

@@ -6,17 +6,20 @@ import { formatJson } from '../../ui/format.ts';
 import { outcomeLabel } from '../outcomes.ts';
 import { isProbe, type RunState } from '../run-state.ts';
 
-/** A load's arguments can vary from call to call, and are not kept. */
+/** Only a probe's calls all have the same arguments. Those of other runs vary, and are not kept. */
 export function CallRequest({ call, run }: { call: CallRecord; run: RunState }): ReactNode {
+  const usual = run.result?.check?.tools.find(({ name }) => name === call.tool)?.args;
+  const args = isProbe(run) ? run.request.args : usual;
   return (
     <section aria-label="Request">
       <h3 className="section-title">
         Request
         <span className="muted">
           call {call.index} to {call.tool}, id {call.request_id}
+          {usual && " · the tool's usual arguments"}
         </span>
       </h3>
-      {isProbe(run) && <pre className="output">{formatJson(run.request.args)}</pre>}
+      {args && <pre className="output">{formatJson(args)}</pre>}
     </section>
   );
 }

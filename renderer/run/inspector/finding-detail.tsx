@@ -1,34 +1,65 @@
+import './inspector.css';
 import type { ReactNode } from 'react';
 import type { Finding } from '../../../shared/findings.ts';
+import type { Location } from '../../../shared/stacks.ts';
 import type { CallRecord } from '../../../shared/timeline.ts';
+import { call as callHost } from '../../api/client.ts';
+import { notify } from '../../shell/store.ts';
+import { CopyButton } from '../../ui/command-bar.tsx';
 import { Output } from '../../ui/failure.tsx';
 import { Hint, Prose } from '../../ui/prose.tsx';
 import { folderOf, shortPath } from '../paths.ts';
-import type { RunState } from '../run-state.ts';
-import { CallReply, CallRequest } from './call-detail.tsx';
+import { stackFor } from '../selection.ts';
+import { CallReply } from './call-detail.tsx';
+import { FindingLabel, TRIGGERS } from './finding-label.tsx';
 import { Source } from './source.tsx';
 import { Stacks } from './stacks.tsx';
 
 interface FindingDetailProps {
-  run: RunState;
   finding: Finding;
-  call: CallRecord | undefined;
+  /** Where the server runs. Paths are shown from there. */
+  cwd?: string;
+  /** The stored run that has this finding. With it, its places open in the user's editor. */
+  runId?: string;
+  /** The call whose reply and stack to show. */
+  call?: CallRecord;
+  /** The request that met the fault. */
+  children?: ReactNode;
 }
 
-export function FindingDetail({ run, finding, call }: FindingDetailProps): ReactNode {
-  const { location, evidence, summary, hint } = finding;
-  const folders = [run.request.target.cwd, location && folderOf(location.file)];
+/** All that is known of one finding. It needs no run around it. */
+export function FindingDetail({ finding, cwd, runId, call, children }: FindingDetailProps): ReactNode {
+  const { location, evidence, summary, hint, tool, trigger, reproduce } = finding;
+  const folders = [cwd, location && folderOf(location.file)];
   const shorten = (file: string): string => shortPath(file, folders);
+  const onOpen = runId
+    ? ({ file, line }: Location): void => void callHost('check.edit', { runId, file, line }).catch(notify)
+    : undefined;
   return (
-    <div className="panes">
+    <section className="panes" aria-label="Finding">
       <div className="pane">
-        {!run.result?.summary.includes(summary) && (
+        <div>
+          <h3 className="finding-tags">
+            <FindingLabel finding={finding} />
+            {tool && <code className="finding-tag truncate">{tool}</code>}
+            {trigger && (
+              <span className="muted" title={`Trigger: ${trigger}`}>
+                {TRIGGERS[trigger]}
+              </span>
+            )}
+          </h3>
           <p className="finding-summary">
             <Prose text={summary} />
           </p>
+        </div>
+        {location && (
+          <Source
+            location={location}
+            path={shorten(location.file)}
+            excerpt={evidence.source}
+            onOpen={onOpen}
+          />
         )}
-        {location && <Source location={location} path={shorten(location.file)} excerpt={evidence.source} />}
-        {!location && <Hint text={hint} />}
         {call && call.outcome !== 'deadlock' && <CallReply call={call} />}
         {evidence.observations.length > 0 && (
           <section aria-label="Evidence">
@@ -47,10 +78,26 @@ export function FindingDetail({ run, finding, call }: FindingDetailProps): React
         )}
       </div>
       <div className="pane">
-        {location && <Hint text={hint} />}
-        {call && <CallRequest call={call} run={run} />}
-        {evidence.stacks && <Stacks stacks={evidence.stacks} call={call} shorten={shorten} />}
+        <Hint text={hint} />
+        {children}
+        {evidence.stacks && (
+          <Stacks
+            stacks={evidence.stacks}
+            main={call && stackFor(call, finding)}
+            shorten={shorten}
+            onOpen={onOpen}
+          />
+        )}
+        {reproduce && (
+          <section aria-label="See it again">
+            <h3 className="section-title">See it again</h3>
+            <div className="finding-command">
+              <pre className="output">{reproduce}</pre>
+              <CopyButton title="Copy the command that shows it again" text={reproduce} />
+            </div>
+          </section>
+        )}
       </div>
-    </div>
+    </section>
   );
 }

@@ -1,96 +1,129 @@
 import './inspector.css';
 import type { ReactNode } from 'react';
-import type { Finding, FindingKind } from '../../../shared/findings.ts';
-import { Icon } from '../../ui/icon.tsx';
+import type { ToolReport } from '../../../shared/check.ts';
+import type { Finding } from '../../../shared/findings.ts';
+import { experimentsOf, progressOf } from '../experiments.ts';
 import { shortPlace } from '../paths.ts';
-import type { RunState } from '../run-state.ts';
-import type { Choice, Selection } from '../selection.ts';
+import { findingsOf, type RunState } from '../run-state.ts';
+import { type Choice, keyOf, type Panel, type Selection } from '../selection.ts';
 import { CallReply, CallRequest } from './call-detail.tsx';
+import { ExperimentList, ToolList } from './coverage.tsx';
 import { FindingDetail } from './finding-detail.tsx';
+import { FindingLabel } from './finding-label.tsx';
 import { StderrLog } from './stderr-log.tsx';
-
-const SEVERITIES = {
-  error: { icon: 'failed', tone: 'bad' },
-  warning: { icon: 'warning', tone: 'warn' },
-  info: { icon: 'alert', tone: 'neutral' },
-} as const;
 
 interface InspectorProps {
   run: RunState;
   selection: Selection;
   onChoose(choice: Choice): void;
+  onEditTool?(tool: ToolReport): void;
 }
 
-export function Inspector({ run, selection, onChoose }: InspectorProps): ReactNode {
-  const { call, finding, stderr } = selection;
-  const tabs = (run.result?.findings ?? []).map((item, position) => ({ item, position }));
-  const lines = run.trace.stderr;
-  const plainCall = finding ? undefined : (call ?? (tabs.length === 0 ? run.trace.calls[0] : undefined));
+export function Inspector(props: InspectorProps): ReactNode {
+  const { run, selection, onChoose } = props;
+  const findings = findingsOf(run);
+  const experiments = experimentsOf(run);
+  const tools = run.result?.check?.tools;
+  const called = tools?.filter(({ args }) => args).length;
+  const { calls, stderr } = run.trace;
+  const tabs: { panel: Panel; label: string; count?: string | false; shown: boolean }[] = [
+    { panel: 'findings', label: 'Findings', count: `${findings.length}`, shown: findings.length > 0 },
+    {
+      panel: 'experiments',
+      label: 'Experiments',
+      count: progressOf(experiments),
+      shown: experiments.length > 0,
+    },
+    { panel: 'tools', label: 'Tools', count: `${called} of ${tools?.length}`, shown: Boolean(tools) },
+    {
+      panel: 'call',
+      label: 'Call',
+      shown: selection.panel === 'call' || (calls.length > 0 && findings.length === 0),
+    },
+    {
+      panel: 'stderr',
+      label: 'Stderr',
+      count: stderr.length > 0 && stderr.length.toLocaleString('en'),
+      shown: true,
+    },
+  ];
   return (
     <section className="inspector" aria-label="Inspector">
       <div className="tabs">
-        {tabs.map(({ item, position }) => (
-          <Tab key={position} current={item === finding} onClick={() => onChoose({ finding: position })}>
-            <FindingLabel finding={item} />
-          </Tab>
-        ))}
-        {plainCall && (
-          <Tab current={Boolean(call)} onClick={() => onChoose({ call: plainCall.index })}>
-            Call {plainCall.index}
-          </Tab>
-        )}
-        <Tab current={Boolean(stderr)} onClick={() => onChoose('stderr')}>
-          Stderr {lines.length > 0 && <span className="muted">{lines.length.toLocaleString('en')}</span>}
-        </Tab>
+        {tabs
+          .filter(({ shown }) => shown)
+          .map(({ panel, label, count }) => (
+            <button
+              key={panel}
+              type="button"
+              className="tab"
+              aria-current={panel === selection.panel}
+              onClick={() => onChoose(panel)}
+            >
+              {label} {count && <span className="muted">{count}</span>}
+            </button>
+          ))}
       </div>
-      {stderr && <StderrLog lines={lines} />}
-      {finding && <FindingDetail run={run} finding={finding} call={call} />}
-      {call && !finding && (
-        <div className="panes">
-          <div className="pane">
-            <CallReply call={call} />
-          </div>
-          <div className="pane">
-            <CallRequest call={call} run={run} />
-          </div>
-        </div>
-      )}
-      {!stderr && !finding && !call && (
-        <p className="pane muted">Select a call to see its request and reply.</p>
-      )}
+      <PanelBody {...props} />
     </section>
   );
 }
 
-function Tab({
+function PanelBody({
+  run,
+  selection: { panel, call, finding },
+  onChoose,
+  onEditTool,
+}: InspectorProps): ReactNode {
+  const request = call && <CallRequest call={call} run={run} />;
+  if (panel === 'stderr') return <StderrLog lines={run.trace.stderr} />;
+  if (panel === 'tools') return <ToolList tools={run.result?.check?.tools ?? []} onEdit={onEditTool} />;
+  if (panel === 'experiments')
+    return <ExperimentList experiments={experimentsOf(run)} notes={run.result?.notes ?? []} />;
+  if (finding) {
+    return (
+      <>
+        <FindingList findings={findingsOf(run)} current={finding} onChoose={onChoose} />
+        <FindingDetail finding={finding} cwd={run.request.target.cwd} runId={run.id} call={call}>
+          {request}
+        </FindingDetail>
+      </>
+    );
+  }
+  if (!call) return <p className="pane muted">Select a call to see its request and reply.</p>;
+  return (
+    <div className="panes">
+      <div className="pane">
+        <CallReply call={call} />
+      </div>
+      <div className="pane">{request}</div>
+    </div>
+  );
+}
+
+function FindingList({
+  findings,
   current,
-  onClick,
-  children,
-}: {
-  current: boolean;
-  onClick(): void;
-  children: ReactNode;
-}): ReactNode {
+  onChoose,
+}: { findings: Finding[]; current: Finding } & Pick<InspectorProps, 'onChoose'>): ReactNode {
+  if (findings.length < 2) return null;
+  const rows = findings.map((finding, position) => ({ finding, position }));
   return (
-    <button type="button" className="tab" aria-current={current} onClick={onClick}>
-      {children}
-    </button>
+    <ul className="finding-list" aria-label="Findings">
+      {rows.map(({ finding, position }) => (
+        <li key={position}>
+          <button
+            type="button"
+            aria-current={finding === current}
+            onClick={() => onChoose({ finding: keyOf(finding) })}
+          >
+            <FindingLabel finding={finding} />
+            <code className="truncate">{finding.tool}</code>
+            <span className="muted truncate">{finding.summary}</span>
+            <code className="muted">{finding.location && shortPlace(finding.location)}</code>
+          </button>
+        </li>
+      ))}
+    </ul>
   );
-}
-
-function FindingLabel({ finding: { kind, severity, location } }: { finding: Finding }): ReactNode {
-  const { icon, tone } = SEVERITIES[severity];
-  return (
-    <>
-      <span data-tone={tone}>
-        <Icon name={icon} label={severity} />
-      </span>
-      {kindTitle(kind)}
-      {location && <span className="muted mono">{shortPlace(location)}</span>}
-    </>
-  );
-}
-
-function kindTitle(kind: FindingKind): string {
-  return kind.charAt(0).toUpperCase() + kind.slice(1).replaceAll('-', ' ');
 }

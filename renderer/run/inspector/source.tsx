@@ -1,16 +1,18 @@
 import { Fragment, type ReactNode } from 'react';
 import type { SourceExcerpt } from '../../../shared/findings.ts';
 import type { Location } from '../../../shared/stacks.ts';
+import { Button } from '../../ui/button.tsx';
 import { CopyButton } from '../../ui/command-bar.tsx';
 
 interface SourceProps {
   location: Location;
   path: string;
   excerpt: SourceExcerpt | undefined;
+  onOpen?(place: Location): void;
 }
 
 /** The excerpt comes with the finding: the page reads no file. */
-export function Source({ location, path, excerpt }: SourceProps): ReactNode {
+export function Source({ location, path, excerpt, onOpen }: SourceProps): ReactNode {
   const place = `${location.file}:${location.line}`;
   const lines = excerpt?.lines.map((text, offset) => ({ text, number: excerpt.first_line + offset }));
   return (
@@ -21,10 +23,16 @@ export function Source({ location, path, excerpt }: SourceProps): ReactNode {
         </span>
         <span className="muted truncate">in {location.function}</span>
         <span className="spacer" />
+        {onOpen && (
+          <Button look="quiet" onClick={() => onOpen(location)}>
+            Open in editor
+          </Button>
+        )}
         <CopyButton title="Copy the path and line" text={place} />
       </figcaption>
       {lines && (
-        <pre>
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: long lines scroll sideways
+        <pre tabIndex={0}>
           <code>
             {lines.map(({ text, number }) => {
               const Line = number === location.line ? 'mark' : 'span';

@@ -1,38 +1,40 @@
 import type { ReactNode } from 'react';
-import type { Stack, StackFrame, Wait } from '../../../shared/stacks.ts';
-import type { CallRecord } from '../../../shared/timeline.ts';
+import type { Location, Stack, StackFrame, Wait } from '../../../shared/stacks.ts';
 import { countOf } from '../../../shared/wording.ts';
 import { Icon } from '../../ui/icon.tsx';
-import { stackFor } from '../selection.ts';
 
-type Shorten = (file: string) => string;
-
-interface StacksProps {
-  stacks: Stack[];
-  call: CallRecord | undefined;
-  shorten: Shorten;
+interface Places {
+  shorten(file: string): string;
+  onOpen?(place: Location): void;
 }
 
-/** The stack that works for the selected call, and the server's other stacks folded under it. */
-export function Stacks({ stacks, call, shorten }: StacksProps): ReactNode {
-  const main = (call && stackFor(call, stacks)) ?? stacks[0];
+interface StacksProps extends Places {
+  stacks: Stack[];
+  main: Stack | undefined;
+}
+
+/** The stack that works for the selected call, and the server's other threads and tasks folded under it. */
+export function Stacks({ stacks, main = stacks[0], ...places }: StacksProps): ReactNode {
   if (!main) return null;
   const others = stacks.filter((stack) => stack !== main).map((stack, position) => ({ stack, position }));
   return (
     <section aria-label="Stack">
       <h3 className="section-title">
-        Stack <span className="muted">{describeStack(main)}</span>
+        Stack{' '}
+        <span className="muted">
+          {main.name} · {describeStack(main)}
+        </span>
       </h3>
-      <Frames frames={main.frames} shorten={shorten} />
+      <Frames frames={main.frames} {...places} />
       {others.length > 0 && (
-        <Fold title={countOf(others.length, 'other stack')}>
+        <Fold title={`Other threads and tasks (${others.length})`}>
           {others.map(({ stack, position }) => (
             <div key={position} className="other-stack">
               <h4 className="truncate" title={stack.name}>
                 {stack.name}
               </h4>
               <p className="muted">{describeStack(stack)}</p>
-              <Frames frames={stack.frames} shorten={shorten} />
+              <Frames frames={stack.frames} {...places} />
             </div>
           ))}
         </Fold>
@@ -64,15 +66,15 @@ function splitByOwner(frames: StackFrame[]): { own: boolean; depth: number; memb
   return groups;
 }
 
-function Frames({ frames, shorten }: { frames: StackFrame[]; shorten: Shorten }): ReactNode {
+function Frames({ frames, shorten, onOpen }: { frames: StackFrame[] } & Places): ReactNode {
   const groups = splitByOwner(frames);
   return groups.map(({ own, depth, members }) => {
     const rows = members.map((frame) => (
       <div key={frame.depth} className={own ? 'frame own' : 'frame'} title={`${frame.file}:${frame.line}`}>
         <span className="truncate">{frame.function}</span>
-        <span className="truncate">
+        <button type="button" className="truncate" disabled={!onOpen} onClick={() => onOpen?.(frame)}>
           {shorten(frame.file)}:{frame.line}
-        </span>
+        </button>
       </div>
     ));
     if (own) return <div key={depth}>{rows}</div>;

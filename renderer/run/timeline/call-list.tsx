@@ -5,12 +5,12 @@ import { formatMs } from '../../../shared/wording.ts';
 import { OUTCOMES, outcomeLabel } from '../outcomes.ts';
 import { shortPlace } from '../paths.ts';
 import { placeOf } from '../selection.ts';
-import { type Axis, extent } from './axis.ts';
+import { type Axis, extent, isInView } from './axis.ts';
 
 /** More calls than this get denser rows, and a filter. */
 export const ROOMY_ROWS = 7;
 const ROOMY_ROW_PX = 20;
-const VIEWPORT_PX = 152;
+const VIEWPORT_PX = 140;
 const DENSE_ROW_PX = 16;
 const SPARE_ROWS = 10;
 
@@ -18,9 +18,12 @@ interface CallListProps {
   calls: CallRecord[];
   findings: Finding[];
   axis: Axis;
+  /** Name each row by its tool, and not by its number. */
+  byTool: boolean;
   slowAfterMs: number;
   selected: number | undefined;
   onSelect(index: number): void;
+  onZoom(call: CallRecord): void;
 }
 
 /** A bar a call. Only the rows in view exist, so ten thousand calls cost what twenty do. */
@@ -28,9 +31,11 @@ export function CallList({
   calls,
   findings,
   axis,
+  byTool,
   slowAfterMs,
   selected,
   onSelect,
+  onZoom,
 }: CallListProps): ReactNode {
   const id = useId();
   const viewport = useRef<HTMLDivElement>(null);
@@ -48,6 +53,8 @@ export function CallList({
   }, [position, rowPx]);
 
   function move(event: KeyboardEvent): void {
+    const current = calls[position];
+    if (event.key === 'Enter' && current && !event.ctrlKey && !event.metaKey) onZoom(current);
     const steps: Record<string, number> = {
       ArrowDown: 1,
       ArrowUp: -1,
@@ -90,22 +97,26 @@ export function CallList({
               id={`${id}-${call.index}`}
               className="timeline-row call"
               role="option"
-              aria-label={`Call ${call.index}, ${label}`}
+              aria-label={`Call ${call.index}${byTool ? ` to ${call.tool}` : ''}, ${label}`}
+              data-call={call.index}
               aria-selected={call.index === selected}
               aria-posinset={first + offset + 1}
               aria-setsize={calls.length}
               style={{ height: rowPx }}
               onClick={() => onSelect(call.index)}
+              onDoubleClick={() => onZoom(call)}
             >
-              <span className="row-label">Call {call.index}</span>
+              <span className="row-label truncate">{byTool ? call.tool : `Call ${call.index}`}</span>
               <span className="plot">
-                <span
-                  className={`bar ${call.outcome}`}
-                  data-tone={overdue ? 'warn' : tone}
-                  style={extent(axis, call.start_ms, call.end_ms)}
-                >
-                  {location && <span>{`${location.function}  ${shortPlace(location)}`}</span>}
-                </span>
+                {isInView(axis, call.start_ms, call.end_ms) && (
+                  <span
+                    className={`bar ${call.outcome}`}
+                    data-tone={overdue ? 'warn' : tone}
+                    style={extent(axis, call.start_ms, call.end_ms)}
+                  >
+                    {location && <span>{`${location.function}  ${shortPlace(location)}`}</span>}
+                  </span>
+                )}
               </span>
               <span className="row-value">
                 {call.outcome === 'deadlock' || call.outcome === 'error' ? label : formatMs(elapsed)}

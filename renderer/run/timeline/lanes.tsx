@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { PingRecord, ResourceSample, StderrLine } from '../../../shared/timeline.ts';
-import { countOf, formatMs } from '../../../shared/wording.ts';
-import { type Axis, extent } from './axis.ts';
+import { countOf } from '../../../shared/wording.ts';
+import { type Axis, extent, isInView } from './axis.ts';
 
 const MARKS_PER_PERCENT = 2;
 const HEADROOM = 1.4;
@@ -16,8 +16,10 @@ interface LaneProps {
 
 export function Lane({ label, value, title, children }: LaneProps): ReactNode {
   return (
-    <div className="timeline-row lane" title={title}>
-      <span className="row-label">{label}</span>
+    <div className="timeline-row lane">
+      <span className="row-label" title={title}>
+        {label}
+      </span>
       <span className="plot">{children}</span>
       <span className="row-value">{value}</span>
     </div>
@@ -25,8 +27,13 @@ export function Lane({ label, value, title, children }: LaneProps): ReactNode {
 }
 
 /** The items on the axis, thinned to one for each sliver of the plot. */
-function visible<T>(items: T[], axis: Axis, time: (item: T) => number): T[] {
-  const inView = items.filter((item) => time(item) >= axis.from && time(item) <= axis.to);
+function visible<T>(
+  items: T[],
+  axis: Axis,
+  time: (item: T) => number,
+  end: (item: T) => number | undefined = time,
+): T[] {
+  const inView = items.filter((item) => isInView(axis, time(item), end(item)));
   return [
     ...new Map(inView.map((item) => [Math.round(axis.at(time(item)) * MARKS_PER_PERCENT), item])).values(),
   ];
@@ -40,12 +47,16 @@ export function LivenessLane({ pings, axis }: { pings: PingRecord[]; axis: Axis 
       value={pings.length > 0 ? `${answered} of ${pings.length}` : '–'}
       title="Small requests sent while calls stall. If they are answered, the event loop is alive."
     >
-      {visible(pings, axis, (ping) => ping.start_ms).map(({ index, start_ms, end_ms }) => (
+      {visible(
+        pings,
+        axis,
+        (ping) => ping.start_ms,
+        (ping) => ping.end_ms,
+      ).map(({ start_ms, end_ms }) => (
         <span
-          key={index}
+          key={start_ms}
           className={end_ms === undefined ? 'ping unanswered' : 'ping'}
           data-tone={end_ms === undefined ? 'bad' : 'good'}
-          title={end_ms === undefined ? 'Not answered' : `Answered in ${formatMs(end_ms - start_ms)}`}
           style={extent(axis, start_ms, end_ms)}
         />
       ))}
@@ -71,7 +82,7 @@ export function StderrLane({
           className="stderr-mark"
           // The Stderr tab is the way in from the keyboard.
           tabIndex={-1}
-          title={text}
+          aria-label={text || 'An empty line'}
           style={{ left: `${axis.at(at_ms)}%` }}
           onClick={onOpen}
         />

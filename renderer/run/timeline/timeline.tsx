@@ -2,20 +2,25 @@ import './timeline.css';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { CallOutcome, CallRecord } from '../../../shared/timeline.ts';
 import { formatMs } from '../../../shared/wording.ts';
+import { Button } from '../../ui/button.tsx';
 import { OUTCOMES } from '../outcomes.ts';
-import type { ProbeRun } from '../run-state.ts';
+import { type CheckRun, findingsOf, isProbe } from '../run-state.ts';
 import type { Choice } from '../selection.ts';
-import { type Axis, timeAxis } from './axis.ts';
+import { type Axis, extent, fullSpan, isInView, timeAxis, zoomed } from './axis.ts';
 import { CallList, ROOMY_ROWS } from './call-list.tsx';
 import { Lane, LivenessLane, ResourceLanes, StderrLane } from './lanes.tsx';
+import { Readout } from './readout.tsx';
 import { useRunClock } from './use-run-clock.ts';
+import { useView, type View, ZOOM_STEP } from './use-view.ts';
 
 // Closer than this, in percent of the plot, two labels would overlap.
 const LABEL_WIDTH = 16;
+/** How much of the plot a call fills when the view is zoomed to it. */
+const CALL_SHARE = 0.8;
 
 interface TimelineProps {
-  run: ProbeRun;
-  selected: number | undefined;
+  run: CheckRun;
+  selected: CallRecord | undefined;
   onChoose(choice: Choice): void;
 }
 
@@ -24,16 +29,67 @@ export function Timeline({ run, selected, onChoose }: TimelineProps): ReactNode 
   const [whole, setWhole] = useState(false);
   const [filter, setFilter] = useState<CallOutcome>();
   const running = run.status === 'running';
-  const axis = timeAxis(run, useRunClock(at_ms, running), whole);
+  const now = useRunClock(at_ms, running);
+  const full = fullSpan(run, now, whole);
+  const view = useView(full, selected?.start_ms);
+  const axis = timeAxis(view.span, full.from, now);
   const groups = useMemo(() => groupByOutcome(calls), [calls]);
   const shown = groups.find(({ outcome }) => outcome === filter)?.members ?? calls;
-  const firstCall = calls[0]?.start_ms;
+  const probe = isProbe(run);
+  // A check's calls start at different times, so each has deadlines of its own.
+  const timed = probe ? calls[0] : [selected, ...calls].find((call) => call && isLate(call));
 
   return (
-    <section className="timeline" aria-label="Timeline">
-      {calls.length > ROOMY_ROWS && (
-        <div className="outcome-filter">
-          {groups.map(({ outcome, members }) => (
+    <section className="timeline" aria-label="Timeline" data-kind={probe ? 'probe' : 'check'}>
+      <div className="timeline-chart" data-zoomed={view.isZoomed} {...view.surface}>
+        <div className="guides" ref={view.plot}>
+          {axis.ticks.map(({ ms, label }) => (
+            <span key={ms} className="gridline" style={{ left: `${axis.at(ms)}%` }} aria-hidden>
+              <span>{label}</span>
+            </span>
+          ))}
+          {timed && <Deadlines axis={axis} start={timed.start_ms} request={run.request} />}
+          {view.cursor && (
+            <Readout
+              trace={run.trace}
+              axis={axis}
+              at={view.cursor.at}
+              call={calls.find(({ index }) => index === view.cursor?.call)}
+            />
+          )}
+        </div>
+        {calls.length > 0 ? (
+          <CallList
+            key={filter}
+            calls={shown}
+            findings={findingsOf(run)}
+            axis={axis}
+            byTool={!probe}
+            slowAfterMs={run.request.hangThresholdMs}
+            selected={selected?.index}
+            onSelect={(call) => onChoose({ call })}
+            onZoom={({ start_ms, end_ms = now }) =>
+              view.show(zoomed({ from: start_ms, to: end_ms }, CALL_SHARE, 0.5))
+            }
+          />
+        ) : (
+          <Lane label="Start-up" value={formatMs(now)}>
+            <span className="bar" data-tone="active" style={extent(axis, 0)} />
+          </Lane>
+        )}
+        <div className="lanes">
+          <LivenessLane pings={pings} axis={axis} />
+          <StderrLane lines={stderr} axis={axis} onOpen={() => onChoose('stderr')} />
+          <ResourceLanes samples={resources} axis={axis} />
+        </div>
+      </div>
+      <div className="timeline-tools">
+        <label title="Also show the time before the first call">
+          <input type="checkbox" checked={whole} onChange={() => setWhole(!whole)} />
+          Start-up
+        </label>
+        {calls.length > ROOMY_ROWS &&
+          groups.map(({ outcome, members }) => (
             <button
               key={outcome}
               type="button"
@@ -46,53 +102,17 @@ export function Timeline({ run, selected, onChoose }: TimelineProps): ReactNode 
               {members.length.toLocaleString('en')} {OUTCOMES[outcome].label}
             </button>
           ))}
-        </div>
-      )}
-      <div className="timeline-chart">
-        <div className="guides" aria-hidden>
-          {axis.ticks.map((tick) => (
-            <span key={tick} className="gridline" style={{ left: `${axis.at(axis.from + tick)}%` }}>
-              <span>{tick === 0 ? 0 : formatMs(tick)}</span>
-            </span>
-          ))}
-          {firstCall !== undefined && <Deadlines axis={axis} start={firstCall} request={run.request} />}
-        </div>
-        {calls.length > 0 ? (
-          <CallList
-            key={filter}
-            calls={shown}
-            findings={run.result?.findings ?? []}
-            axis={axis}
-            slowAfterMs={run.request.hangThresholdMs}
-            selected={selected}
-            onSelect={(call) => onChoose({ call })}
-          />
-        ) : (
-          <Lane label="Start-up" value={formatMs(axis.now)}>
-            <span
-              className="bar"
-              data-tone={running ? 'active' : 'bad'}
-              style={{ width: `${axis.at(axis.now)}%` }}
-            />
-          </Lane>
-        )}
-        <div className="lanes">
-          <LivenessLane pings={pings} axis={axis} />
-          <StderrLane lines={stderr} axis={axis} onOpen={() => onChoose('stderr')} />
-          <ResourceLanes samples={resources} axis={axis} />
-        </div>
-        {firstCall !== undefined && (
-          <label
-            className="startup-toggle"
-            title={`Also show the ${formatMs(firstCall)} before the first call`}
-          >
-            <input type="checkbox" checked={whole} onChange={() => setWhole(!whole)} />
-            Start-up
-          </label>
-        )}
+        <span className="muted truncate">
+          {!probe && 'Only first calls, stuck calls and first failures are drawn, from all its processes.'}
+        </span>
+        <ZoomButtons view={view} />
       </div>
     </section>
   );
+}
+
+function isLate({ outcome }: CallRecord): boolean {
+  return outcome === 'pending' || outcome === 'slow' || outcome === 'deadlock';
 }
 
 function groupByOutcome(calls: CallRecord[]): { outcome: CallOutcome; members: CallRecord[] }[] {
@@ -101,22 +121,50 @@ function groupByOutcome(calls: CallRecord[]): { outcome: CallOutcome; members: C
     .filter(({ members }) => members.length > 0);
 }
 
+function ZoomButtons({ view: { zoom, show, isZoomed } }: { view: View }): ReactNode {
+  return (
+    <>
+      <Button
+        look="quiet"
+        title="Zoom out (-)"
+        aria-label="Zoom out"
+        disabled={!isZoomed}
+        onClick={() => zoom(1 / ZOOM_STEP)}
+      >
+        −
+      </Button>
+      <Button
+        look="quiet"
+        title="Zoom in (+, Ctrl+wheel or pinch). Drag to pan"
+        aria-label="Zoom in"
+        onClick={() => zoom(ZOOM_STEP)}
+      >
+        +
+      </Button>
+      <Button look="quiet" title="Show all of it (0)" disabled={!isZoomed} onClick={() => show()}>
+        Fit
+      </Button>
+    </>
+  );
+}
+
 function Deadlines({
   axis,
   start,
   request,
-}: { axis: Axis; start: number } & Pick<ProbeRun, 'request'>): ReactNode {
+}: { axis: Axis; start: number } & Pick<CheckRun, 'request'>): ReactNode {
   const threshold = start + request.hangThresholdMs;
   const giveUp = threshold + request.gracePeriodMs;
-  const crowded = axis.at(giveUp) - axis.at(threshold) < LABEL_WIDTH;
+  const showsThreshold = isInView(axis, threshold, threshold);
+  const crowded = showsThreshold && axis.at(giveUp) - axis.at(threshold) < LABEL_WIDTH;
   return (
     <>
-      {threshold <= axis.to && (
+      {showsThreshold && (
         <span className="deadline" data-tone="warn" style={{ left: `${axis.at(threshold)}%` }}>
           <span>threshold {formatMs(request.hangThresholdMs)}</span>
         </span>
       )}
-      {giveUp <= axis.to && (
+      {isInView(axis, giveUp, giveUp) && (
         <span className="deadline" data-tone="bad" style={{ left: `${axis.at(giveUp)}%` }}>
           {!crowded && <span>grace +{formatMs(request.gracePeriodMs)}</span>}
         </span>
