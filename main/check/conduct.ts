@@ -79,6 +79,8 @@ export async function conduct(
     await limit.map(readers, perform);
     for (const experiment of EXPERIMENTS) if (experiment.writes) await perform(experiment);
   } finally {
+    findings.finish();
+    for (const report of reports) if (findings.finders.has(report.name)) report.status = 'found';
     reportCoverage(bench, reports);
   }
 }

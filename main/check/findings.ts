@@ -1,10 +1,19 @@
 import type { CheckRequest } from '../../shared/check.ts';
-import type { Finding } from '../../shared/findings.ts';
+import type { Finding, FindingKind } from '../../shared/findings.ts';
 import { checkCommandLine, probeCommandLine } from '../../shared/run-commands.ts';
 import { isSilenced } from '../../shared/silence.ts';
 import type { JsonObject } from '../client/json-rpc.ts';
 import { redactRequest } from '../redaction/redact-request.ts';
 import type { Subject } from './subject.ts';
+
+const SPOILED_REPLIES: readonly FindingKind[] = [
+  'reply-id-mismatch',
+  'replies-interleaved',
+  'wrong-framing',
+  'reply-not-flushed',
+];
+/** What another experiment may see of spoiled replies. It is held back until the end, in case a hang explains it. */
+const SYMPTOMS = new Set<FindingKind>([...SPOILED_REPLIES, 'stray-reply', 'stdout-noise']);
 
 interface Reproduction {
   /** The tools that it takes. With none, all are called. */
@@ -18,6 +27,7 @@ export class Findings {
   readonly finders = new Set<string>();
   readonly #request: CheckRequest;
   readonly #all: Finding[];
+  readonly #heldBack: [finding: Finding, experiment: string][] = [];
   #announced = 0;
 
   constructor(request: CheckRequest, all: Finding[]) {
@@ -29,12 +39,23 @@ export class Findings {
     return this.#all.some(({ severity }) => severity === 'error');
   }
 
-  /** Unless it is known to be `distinct`, a second of its kind for the same tool is dropped. */
-  add(finding: Finding, experiment: string, { distinct = false } = {}): void {
-    if (!distinct && this.#all.some(({ kind, tool }) => kind === finding.kind && tool === finding.tool))
-      return;
+  /** A second of its kind for the same tool is dropped. */
+  add(finding: Finding, experiment: string): void {
+    if (SYMPTOMS.has(finding.kind)) this.#heldBack.push([finding, experiment]);
+    else this.#addOnce(finding, experiment);
+  }
+
+  /** For a cause that is known to be none of those so far. */
+  addCause(finding: Finding, experiment: string): void {
     this.#all.push(finding);
     if (!isSilenced(finding, this.#request.silence)) this.finders.add(experiment);
+  }
+
+  finish(): void {
+    const errorsFirst = this.#heldBack.toSorted(([a], [b]) => a.severity.localeCompare(b.severity));
+    for (const [finding, experiment] of errorsFirst) {
+      if (!this.#all.some(({ kind }) => SPOILED_REPLIES.includes(kind))) this.#addOnce(finding, experiment);
+    }
   }
 
   /** Those that have come since it was last asked. */
@@ -62,5 +83,10 @@ export class Findings {
         tools: tools.length > 0 ? tools : request.tools,
       }),
     );
+  }
+
+  #addOnce(finding: Finding, experiment: string): void {
+    const isKnown = this.#all.some(({ kind, tool }) => kind === finding.kind && tool === finding.tool);
+    if (!isKnown) this.addCause(finding, experiment);
   }
 }

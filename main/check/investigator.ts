@@ -80,7 +80,7 @@ export class Investigator {
     const finding = incidentFinding(open, evidence, this.#findings);
     const known = this.#knownCause([finding], finding.trigger);
     if (known) this.#repeat(known, open.observed.incident);
-    else this.#findings.add(finding, open.experiment, { distinct: true });
+    else this.#findings.addCause(finding, open.experiment);
     this.#causes.push({ finding: known ?? finding, signs: [finding, ...open.observed.hangs].map(signOf) });
     return known ?? finding;
   }

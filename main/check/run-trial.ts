@@ -1,4 +1,4 @@
-import type { Finding } from '../../shared/findings.ts';
+import type { Finding, FindingKind } from '../../shared/findings.ts';
 import { hangFindings } from '../diagnose/hang-findings.ts';
 import { observeStall } from '../diagnose/stall.ts';
 import { wireFindings } from '../diagnose/wire-findings.ts';
@@ -6,6 +6,9 @@ import { cancelRaceFinding } from './cancel-race.ts';
 import type { Incident } from './incident.ts';
 import type { RigOptions } from './rigs.ts';
 import { type Room, Trial, TrialEnded, type TrialSetup } from './trial.ts';
+
+/** The liveness request itself may bring these replies out. Any other that has come meanwhile was only slow. */
+const FREED_BY_A_REQUEST = new Set<FindingKind>(['reply-not-flushed', 'child-holds-stdin']);
 
 export type Script = (trial: Trial) => Promise<unknown>;
 
@@ -53,11 +56,12 @@ async function observe(trial: Trial): Promise<Observed> {
   if (race) return { trial, incident: undefined, hangs: [], others: [...others, race] };
   if (incident?.type !== 'hang') return { trial, incident, hangs: [], others };
   const { server, liveness, stuck } = incident.rig.link;
-  const answering = await liveness.isAnswering();
   const calls = stuck.toSorted((a, b) => a.index - b.index);
-  if (calls.length === 0)
+  const stall = await observeStall(server, await liveness.isAnswering());
+  const hangs = await hangFindings({ stall, calls }, server.redactor);
+  if (stuck.length === 0 && !hangs.some(({ kind }) => FREED_BY_A_REQUEST.has(kind))) {
     return { trial, incident: undefined, hangs: [], others: [...others, lateFinding(incident)] };
-  const hangs = await hangFindings({ stall: await observeStall(server, answering), calls }, server.redactor);
+  }
   return { trial, incident, hangs, others };
 }
 
