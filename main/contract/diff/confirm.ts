@@ -56,6 +56,8 @@ export class Referee {
     };
     this.#for2019 = new Ajv2019(options);
     this.#for2020 = new Ajv2020(options);
+    // ajv refuses draft-04's `id`, which constrains nothing.
+    for (const ajv of [this.#for2019, this.#for2020]) ajv.removeKeyword('id');
   }
 
   between(accepting: unknown, refusing: unknown, witnesses: unknown[]): Confirm {

@@ -1,4 +1,4 @@
-import { countOf } from '../../../shared/wording.ts';
+import { countOf, listOf } from '../../../shared/wording.ts';
 import type { Branch } from './logic/branch.ts';
 import { EVERY_KIND, Kind, NUMBER, type Term, type TermOf, TYPE_NAMES } from './logic/term.ts';
 
@@ -12,14 +12,14 @@ const clip = (text: string): string =>
 export const quote = (value: unknown): string => clip(JSON.stringify(value) ?? 'nothing');
 
 function either(words: string[]): string {
-  const shown = words.slice(0, MAX_VALUES);
-  if (words.length > MAX_VALUES) return `${shown.join(', ')} or ${words.length - MAX_VALUES} more`;
-  return [shown.slice(0, -1).join(', '), shown.at(-1)].filter(Boolean).join(' or ');
+  const more = words.length - MAX_VALUES;
+  return listOf(more > 0 ? [...words.slice(0, MAX_VALUES), `${more} more`] : words, 'or');
 }
 
 export const listValues = (values: Iterable<unknown>): string => either([...values].map(quote));
 
-export function nameKinds(kinds: number): string {
+function nameKinds(kinds: number): string {
+  if (kinds === Kind.fraction) return 'number with a fraction';
   if (kinds === EVERY_KIND) return 'any';
   const isNamed = (bits: number): boolean =>
     kinds & Kind.fraction ? bits !== Kind.integer : bits !== NUMBER;
@@ -27,6 +27,27 @@ export function nameKinds(kinds: number): string {
     either(
       Object.entries(TYPE_NAMES).flatMap(([name, bits]) => (kinds & bits && isNamed(bits) ? [name] : [])),
     ) || 'none'
+  );
+}
+
+export function describeTypes(branches: Branch[]): string {
+  return nameKinds(branches.reduce((sum, { kinds }) => sum | kinds, 0));
+}
+
+const THIRD_PERSON: Record<string, string> = {
+  be: 'is',
+  have: 'has',
+  match: 'matches',
+  fit: 'fits',
+  'not be': 'is not',
+  not: 'does not',
+};
+
+/** Turns words that follow "must" into words that follow "it". */
+function stated(words: string): string {
+  return words.replace(
+    /(?<=^| and | or )(?:not be|not|be|have|match|fit)\b/g,
+    (verb) => THIRD_PERSON[verb] ?? verb,
   );
 }
 
@@ -49,7 +70,8 @@ export function describe(term: Term, depth = 0): string {
     case 'all':
       return clip(telling(term.parts).join(' and '));
     case 'any':
-      if (term.condition) return `${inner(term.condition.outcome)} if it is to ${inner(term.condition.test)}`;
+      if (term.condition)
+        return `${inner(term.condition.outcome)} if it ${stated(inner(term.condition.test))}`;
       return clip(either(term.parts.slice(0, MAX_VALUES + 1).map(inner)));
     case 'not':
       return term.wording ?? `not ${inner(term.part)}`;
@@ -71,17 +93,17 @@ export function describe(term: Term, depth = 0): string {
     case 'required':
       return `have ${quote(term.name)}`;
     case 'field':
-      return `have ${quote(term.name)} ${inner(term.value)}`;
+      return `have a ${quote(term.name)} that ${stated(inner(term.value))}`;
     case 'fields':
       return term.aboutNames && term.names.op === 'not'
         ? `have only keys that ${inner(term.names.part).replace(/^be/, 'are')}`
         : 'have only the properties that it lists';
     case 'item':
-      return `have item ${term.index} ${inner(term.value)}`;
+      return `have an item ${term.index} that ${stated(inner(term.value))}`;
     case 'items':
-      return `have every item ${inner(term.value)}`;
+      return `have only items of which each ${stated(inner(term.value))}`;
     case 'contains':
-      return `have at least ${countOf(term.count, 'item')} ${inner(term.value)}`;
+      return `have at least ${countOf(term.count, 'item')} that ${stated(inner(term.value))}`;
     case 'unique':
       return 'have no item twice';
   }

@@ -1,4 +1,4 @@
-import { describe, describeVariant, listValues, nameKinds } from './describe.ts';
+import { describe, describeTypes, describeVariant, listValues } from './describe.ts';
 import { compareConstraints } from './gaps-constraints.ts';
 import { compareItems, compareProperties, knows, unsentNames } from './gaps-members.ts';
 import { areDisjoint, type Branch, branchesOf } from './logic/branch.ts';
@@ -95,7 +95,7 @@ class Walker implements Walk {
   #compareUnions(ours: Branch[], theirs: Branch[], to: Term, place: Place): void {
     const lost = kindsIn(ours) & ~kindsIn(theirs);
     for (const branch of ours.filter(({ kinds }) => kinds & lost)) {
-      const facts = { loose: nameKinds(kindsIn(ours)), strict: nameKinds(kindsIn(theirs)) };
+      const facts = { loose: describeTypes(ours), strict: describeTypes(theirs) };
       const here = { path: place.path, parent: place, lift: ROOT.lift, isHedged: isHedged(branch) };
       this.ask(here, t.all([branch.term, t.type(lost)]), { aspect: 'type', ...facts });
     }

@@ -1,7 +1,7 @@
 import type { Contract, ContractFinding } from '../../../shared/contract.ts';
 import { isObject, type JsonObject } from '../../client/json-rpc.ts';
 import { quote } from './describe.ts';
-import { listOf } from './logic/parse.ts';
+import { arrayOf } from './logic/parse.ts';
 import { type Change, change, findingsOf, type RuleId } from './rules.ts';
 import { descriptionChanges, newSuspicions, textOf } from './texts.ts';
 
@@ -16,7 +16,7 @@ interface Listing {
 }
 
 function byId(entries: unknown, id: string): Map<string, JsonObject> {
-  const named = listOf(entries)
+  const named = arrayOf(entries)
     .filter(isObject)
     .filter((entry) => typeof entry[id] === 'string');
   return new Map(named.map((entry) => [entry[id] as string, entry]));

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../../client/json-rpc.ts';
 import { quote } from './describe.ts';
-import { entriesOf, listOf } from './logic/parse.ts';
+import { arrayOf, entriesOf } from './logic/parse.ts';
 import { resolveReference } from './logic/references.ts';
 import { valueKey } from './logic/term.ts';
 import { pathTo, pathToAnyName } from './place.ts';
@@ -36,7 +36,7 @@ function eachChild(
     if (keyword in schema) for (const child of [schema[keyword]].flat()) visit(child, path);
   for (const [name, child] of entriesOf(properties)) visit(child, pathTo(path, name));
   for (const [, child] of entriesOf(patternProperties)) visit(child, pathToAnyName(path));
-  for (const [index, child] of listOf(prefixItems ?? items).entries()) visit(child, `${path}[${index}]`);
+  for (const [index, child] of arrayOf(prefixItems ?? items).entries()) visit(child, `${path}[${index}]`);
   if (additionalProperties) visit(additionalProperties, pathToAnyName(path));
   if (items) visit(items, `${path}[]`);
 }

@@ -1,4 +1,4 @@
-import type { Answer } from './logic/problem.ts';
+import { type Answer, tooMany } from './logic/problem.ts';
 import type { Solver } from './logic/solver.ts';
 import type { Term } from './logic/term.ts';
 
@@ -33,6 +33,7 @@ export function findAt(place: Place, term: Term, solver: Solver): { answer: Answ
   let goal = term;
   let answer: Answer;
   for (const step of upFrom(place)) {
+    if (passed.length && solver.isSpent) return { answer: tooMany(), passed };
     goal = step.lift(goal);
     answer = solver.find(goal);
     if (!answer) break;

@@ -42,8 +42,14 @@ const BY_NAME: Aspect[] = ['dropped', 'gained'];
 /** These are plain from the two declarations, even where no whole example can be built. */
 const DECLARED: Aspect[] = ['type', 'required', 'gained-required'];
 
-/** Replacing one of these is a single change, though it leaves a gap each way. */
-const REPLACEABLE: Aspect[] = ['type', 'pattern', 'format'];
+/** A replaced type, pattern or multiple is a single change, though it leaves a gap each way. */
+function withoutEchoes(gaps: Gap[], reported: Gap[]): Gap[] {
+  const keyOf = ({ aspect, path, strict, loose }: Gap): string =>
+    JSON.stringify([aspect, path, [strict, loose].sort()]);
+  const told = new Set(reported.map(keyOf));
+  const retyped = new Set(reported.filter(({ aspect }) => aspect === 'type').map(({ path }) => path));
+  return gaps.filter((gap) => !told.has(keyOf(gap)) && !retyped.has(gap.path));
+}
 
 function tell(gap: Gap, rules: GapRules, side: Side): Change | undefined {
   const [rule, wording] = rules[gap.aspect] ?? [];
@@ -89,12 +95,8 @@ export class SchemaDiffer {
       const solver = this.#solver;
       solver.renewBudget();
       const harmful = findGaps(from, to, solver);
-      const replaced = new Set(
-        harmful.filter(({ aspect }) => REPLACEABLE.includes(aspect)).map(({ aspect, path }) => aspect + path),
-      );
-      const harmless = findGaps(to, from, solver).filter(
-        ({ aspect, path, answer }) =>
-          isFound(answer) && !replaced.has(aspect + path) && !replaced.has(`type${path}`),
+      const harmless = withoutEchoes(findGaps(to, from, solver), harmful).filter(({ answer }) =>
+        isFound(answer),
       );
       const witnesses = harmful.flatMap(({ answer }) => (isFound(answer) ? [answer.value] : []));
       const confirm = this.#referee.between(...schemas, witnesses);

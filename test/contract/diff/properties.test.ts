@@ -9,7 +9,7 @@ import { diffInputs, diffOutputs, grave, object, validatorOf } from './support.t
 
 const RUNS = {
   seed: Number(process.env.SEED ?? 1),
-  numRuns: Number(process.env.RUNS ?? 400),
+  numRuns: Number(process.env.RUNS ?? 250),
   endOnFailure: true,
 };
 

@@ -84,6 +84,12 @@ describe('a schema that accepts less', () => {
       array(object(ab), { uniqueItems: true, maxItems: 5 }),
       'arg-bound-narrowed v',
     ],
+    [
+      'a large size of distinct items',
+      array(string(), { uniqueItems: true }),
+      array(string(), { uniqueItems: true, maxItems: 300 }),
+      'arg-bound-narrowed v',
+    ],
     ['uniqueItems', array(string()), array(string(), { uniqueItems: true }), 'arg-narrowed v'],
     ['contains', array(string()), array(string(), { contains: { const: 'x' } }), 'arg-narrowed v'],
     ['a draft-07 tuple', array([string(), number()]), array([string(), integer()]), 'arg-type-changed v[1]'],

@@ -21,10 +21,10 @@ const BOUNDS = new Map<string, [on: number, side: 'min' | 'max', exclusive?: boo
   ['maxProperties', [Kind.object, 'max']],
 ]);
 
-export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+export const arrayOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const entriesOf = (value: unknown): [string, unknown][] =>
   isObject(value) ? Object.entries(value) : [];
-const requireAll = (names: unknown): Term => t.all(listOf(names).map((name) => t.required(String(name))));
+const requireAll = (names: unknown): Term => t.all(arrayOf(names).map((name) => t.required(String(name))));
 
 function typeTerm({ type, nullable }: JsonObject): Term {
   if (type === undefined) return t.ANYTHING;
@@ -117,7 +117,7 @@ class Parser {
   }
 
   #combinations(schema: JsonObject): Term[] {
-    const terms = listOf(schema.allOf).map(this.parse);
+    const terms = arrayOf(schema.allOf).map(this.parse);
     const link = this.#targetOf(schema);
     if (link?.target !== undefined) terms.push(this.parse(link.target));
     else if (link)
@@ -162,7 +162,7 @@ class Parser {
 
   #arrayTerms(schema: JsonObject): Term[] {
     const { items, prefixItems, additionalItems, minContains = 1, maxContains } = schema;
-    const [tuple, rest] = Array.isArray(items) ? [items, additionalItems] : [listOf(prefixItems), items];
+    const [tuple, rest] = Array.isArray(items) ? [items, additionalItems] : [arrayOf(prefixItems), items];
     const terms = tuple.map((value, index) => t.item(index, this.parse(value)));
     if (rest !== undefined) terms.push(t.items(tuple.length, this.parse(rest)));
     if (schema.uniqueItems === true) terms.push(t.UNIQUE);
@@ -180,7 +180,7 @@ class Parser {
     const [member, element] = [this.parse(schema.unevaluatedProperties), this.parse(schema.unevaluatedItems)];
     const family = new Set([schema]);
     for (const one of family) {
-      for (const other of [...listOf(one.allOf), this.#targetOf(one)?.target])
+      for (const other of [...arrayOf(one.allOf), this.#targetOf(one)?.target])
         if (isObject(other)) family.add(other);
     }
     const schemas = [...family];
@@ -193,7 +193,7 @@ class Parser {
       const reason = 'unevaluatedProperties or unevaluatedItems stands beside a union or a condition';
       return t.unknown(reason, `${rest.key} ${member.key} ${element.key}`);
     }
-    const tuple = Math.max(...schemas.map((one) => listOf(one.prefixItems).length));
+    const tuple = Math.max(...schemas.map((one) => arrayOf(one.prefixItems).length));
     return t.all([
       uses('additionalProperties') ? t.ANYTHING : t.fields(t.not(namesIn(schemas)), member),
       uses('items') ? t.ANYTHING : t.items(tuple, element),

@@ -52,3 +52,4 @@ export function excludedValues({ mustNot }: Problem): unknown[] {
 
 export const noExample = (): Undecided => new Undecided('no example could be found and none ruled out');
 export const tooLarge = (): Undecided => new Undecided('an example would be too large');
+export const tooMany = (): Undecided => new Undecided('it has too many combinations to try');

@@ -30,11 +30,13 @@ export function solveNumber(problem: Problem): Answer {
   const banned = [...only('multipleOf', problem.mustNot).map(({ step }) => step), ...(whole ? [] : [1])];
   if (low > high || steps.some((step) => banned.some((ban) => isMultiple(step, ban)))) return undefined;
 
-  const count = TRIES + excludedValues(problem).length;
+  const excluded = new Set(excludedValues(problem));
+  const count = TRIES + excluded.size;
   const step = Math.max(0, ...steps);
   const candidates = (): Iterable<number> =>
     step ? multiples(step, low, high, count) : fractions(low, high, count);
-  const fits = (value: number): boolean => kindOf(value) === problem.kind && problem.fits(value);
+  const fits = (value: number): boolean =>
+    kindOf(value) === problem.kind && !excluded.has(value) && problem.fits(value);
   // A validator divides in floating point, so a value on which it agrees with arithmetic is the better example.
   const isClear = (value: number): boolean => steps.every((each) => Number.isInteger(value / each));
   const answer =

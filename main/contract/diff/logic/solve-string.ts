@@ -18,7 +18,8 @@ function* plainStrings(low: number, high: number, count: number): Generator<stri
   const length = Math.min(Math.max(low, 1), high);
   for (const letter of ['a', 'A', '1', '-', ' ']) yield letter.repeat(length);
   yield 'a'.repeat(low);
-  for (let index = 0; index < count; index++) yield index.toString(36).padStart(length, 'a');
+  // Downwards, since the earlier ones are those that were taken.
+  for (let index = count; index > 0; index--) yield index.toString(36).padStart(length, 'a');
 }
 
 export function solveString(problem: Problem): Answer {

@@ -1,7 +1,7 @@
 import { isObject } from '../../../client/json-rpc.ts';
 import { accepts } from './accepts.ts';
 import type { Matcher } from './matches.ts';
-import { type Answer, firstAnswer, firstFit, isFound, type Problem } from './problem.ts';
+import { type Answer, firstAnswer, firstFit, isFound, type Problem, tooMany } from './problem.ts';
 import { solveArray } from './solve-array.ts';
 import { solveNumber } from './solve-number.ts';
 import { solveObject } from './solve-object.ts';
@@ -11,8 +11,9 @@ import { Kind, type Term } from './term.ts';
 import { attempt, Undecided } from './undecided.ts';
 
 /** Work is counted in terms looked at, not in time, so that the answer is the same on every machine. */
-const STEPS_A_QUESTION = 300_000;
-const STEPS_A_SCHEMA = 3_000_000;
+const STEPS_A_QUESTION = 200_000;
+const STEPS_A_SCHEMA = 600_000;
+const STEPS_ONCE_SPENT = 100;
 
 const SOLVERS: [kind: number, solve: (problem: Problem) => Answer][] = [
   [Kind.string, solveString],
@@ -91,15 +92,20 @@ export class Solver {
     this.#steps = 0;
   }
 
+  /** From then on, only small questions are answered. */
+  get isSpent(): boolean {
+    return this.#steps > STEPS_A_SCHEMA;
+  }
+
   find(term: Term): Answer {
-    this.#lastStep = Math.min(this.#steps + STEPS_A_QUESTION, STEPS_A_SCHEMA);
+    this.#lastStep = this.#steps + (this.isSpent ? STEPS_ONCE_SPENT : STEPS_A_QUESTION);
     try {
       return this.#solve(term);
     } catch (error) {
       // The questions that were still open are marked as having no value.
       this.#answers.clear();
       if (!(error instanceof OutOfSteps)) throw error;
-      return new Undecided('it has too many combinations to try');
+      return tooMany();
     }
   }
 
