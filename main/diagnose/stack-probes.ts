@@ -46,7 +46,7 @@ export class StackProbes {
 
   async weigh(context: ProbeContext): Promise<number | undefined> {
     const weights = await Promise.all(RUNTIMES.map((runtime) => runtime.weigh?.(context)));
-    return weights.find(Boolean);
+    return weights.reduce<number>((sum, bytes) => sum + (bytes ?? 0), 0) || undefined;
   }
 
   async capture(context: ProbeContext): Promise<Captured> {

@@ -21,7 +21,7 @@ export interface Soak {
   /** The live heap in MB, where it could be weighed. */
   heap: readonly Sample[];
   before: Partial<HandleCounts> | undefined;
-  rested: (Partial<HandleCounts> & { rssMb: number }) | undefined;
+  rested: (Partial<HandleCounts> & { rssMb: number; heapMb?: number }) | undefined;
   processes: number;
   slackMb: number;
 }
@@ -42,7 +42,11 @@ export function judgeMemory({ points, heap, rested, processes, slackMb }: Soak):
     leastMb * processes,
     Math.min(mostMb * processes, mbPerCall * (live?.calls ?? 0)),
   );
-  if (isLeak(live, heapSlackMb, undefined)) return { verdict: 'leak', measure: 'heap', growth: live };
+  if (isLeak(live, heapSlackMb, undefined)) {
+    // What a rest frees on the heap may well stay resident.
+    const stayed = isLeak(live, heapSlackMb, rested?.heapMb);
+    return { verdict: stayed ? 'leak' : 'unclear', measure: 'heap', growth: live };
+  }
   // Calls that queue take memory, which few allocators hand back.
   const queued = hasBacklog(points);
   if (!queued && isLeak(rss, slackMb, rested?.rssMb)) return { verdict: 'leak', measure: 'rss', growth: rss };

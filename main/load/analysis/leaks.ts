@@ -1,21 +1,10 @@
-import type { Finding } from '../../../shared/findings.ts';
-import { countOf } from '../../../shared/wording.ts';
 import type { LoadRun } from '../engine/load-run.ts';
 import { round } from '../engine/tally.ts';
-import type { Growth } from './growth.ts';
-import {
-  type HandleLeak,
-  judgeHandles,
-  judgeMemory,
-  type MemoryVerdict,
-  type Soak,
-} from './leak-detector.ts';
+import { judgeHandles, judgeMemory, type MemoryVerdict, type Soak } from './leak-detector.ts';
+import { course, handleFinding, kbPerCall, type Measured, memoryFinding } from './leak-findings.ts';
 import { memorySlackMb } from './memory-slack.ts';
 
 const REST_MS = 1_000;
-const KB_PER_MB = 1_024;
-const MEASURES = { heap: 'the heap that survives a full collection', rss: 'resident memory' };
-const HANDLE_NAMES = { descriptors: 'descriptors', threads: 'threads', processes: 'child processes' };
 
 /** Judges a soak whose calls have all ended. */
 export async function reportLeaks(
@@ -48,8 +37,6 @@ export async function reportLeaks(
     report.notes.push('Descriptors, threads and children are counted on Linux only.');
 }
 
-type Measured = Extract<MemoryVerdict, { growth: Growth }>;
-
 function detailOf({ measure, growth }: Measured): Record<string, string | number> {
   const { from, to, calls } = growth;
   return {
@@ -59,18 +46,6 @@ function detailOf({ measure, growth }: Measured): Record<string, string | number
     calls,
     kb_per_call: round(kbPerCall(growth), 3),
   };
-}
-
-function kbPerCall({ from, to, calls }: Growth): number {
-  return (KB_PER_MB * (to - from)) / calls;
-}
-
-function twoDigits(value: number): string {
-  return value.toLocaleString('en-US', { maximumSignificantDigits: 2 });
-}
-
-function course({ measure, growth: { from, to, calls } }: Measured): string {
-  return `after the warm-up, ${MEASURES[measure]} went from ${round(from, 1)} to ${round(to, 1)} MB in ${countOf(calls, 'call')}`;
 }
 
 function noteOn(memory: MemoryVerdict): string {
@@ -84,34 +59,4 @@ function noteOn(memory: MemoryVerdict): string {
     default:
       return `No memory leak was seen: ${course(memory)}.`;
   }
-}
-
-function memoryFinding(memory: Measured, { rested }: Soak): Finding {
-  return {
-    kind: 'memory-leak',
-    severity: 'error',
-    summary: `The server keeps about ${twoDigits(kbPerCall(memory.growth))} KB a call: ${course(memory)}.`,
-    hint: 'Look for a list, map or listener that each call adds to, and compare two heap snapshots. A cache that is still filling looks the same, and levels off in a longer run.',
-    evidence: {
-      observations: [
-        'It grew in every part of the run.',
-        ...(rested ? [`After a rest, the server's processes held ${round(rested.rssMb, 1)} MB.`] : []),
-      ],
-    },
-  };
-}
-
-function handleFinding(leaks: readonly HandleLeak[]): Finding {
-  const names = new Intl.ListFormat('en').format(leaks.map(({ handle }) => HANDLE_NAMES[handle]));
-  const observations = leaks.map(({ handle, growth: { from, to, calls, steady } }) => {
-    const pace = steady ? `, about ${twoDigits((to - from) / calls)} a call` : '';
-    return `Its ${HANDLE_NAMES[handle]} went from ${from} to ${to} in ${countOf(calls, 'call')}${pace}.`;
-  });
-  return {
-    kind: 'handle-leak',
-    severity: 'error',
-    summary: `The server leaks ${names}. ${observations[0]}`,
-    hint: 'Close each file, socket, client or child that a call opens, on its error paths too, or share one between calls.',
-    evidence: { observations: observations.slice(1) },
-  };
 }

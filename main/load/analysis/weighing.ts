@@ -2,7 +2,7 @@ import type { Driver, Load } from '../engine/driver.ts';
 import type { LoadRun } from '../engine/load-run.ts';
 import { type Sample, WARM_UP_SHARE } from './growth.ts';
 
-const BYTES_PER_MB = 1024 * 1024;
+export const BYTES_PER_MB = 1024 * 1024;
 /** Calls this slow hardly feel a collection, and waiting for them would relieve a server that has fallen behind. */
 const SLOW_CALL_MS = 250;
 

@@ -1,6 +1,7 @@
 import type { Runtime } from '../runtime.ts';
 import { childStarts } from './child-starts.ts';
 import { crashStacks } from './crash.ts';
+import { weighHeaps } from './live-heap.ts';
 import { askProbe } from './live-probe.ts';
 import { installProbe, probedPids } from './probe-folder.ts';
 import { intoPoolWorkers } from './process-pools.ts';
@@ -8,6 +9,8 @@ import { spyOn } from './py-spy.ts';
 
 export const pythonRuntime: Runtime = {
   environment: ({ directory, env }) => ({ PYTHONPATH: installProbe(directory, env.PYTHONPATH) }),
+
+  weigh: ({ directory }) => weighHeaps(directory),
 
   async capture(context) {
     const [pids, probed] = await Promise.all([context.pids(), probedPids(context.directory)]);

@@ -14,7 +14,7 @@ const exchangeFolder = (directory: string): string => join(probeFolder(directory
 export function exchangeFile(
   directory: string,
   pid: number,
-  kind: 'request' | 'answer' | 'stall' | 'exit' | 'child',
+  kind: 'request' | 'answer' | 'stall' | 'exit' | 'child' | 'weigh' | 'weight',
 ): string {
   return join(exchangeFolder(directory), `${pid}.${kind}`);
 }

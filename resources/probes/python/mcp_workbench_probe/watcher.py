@@ -3,6 +3,8 @@
 PID.request  appears when stacks are wanted, and is removed once it has been seen
 PID.answer   the stacks, as JSON
 PID.stall    touched while the watcher runs; gets faulthandler's dump when C code keeps the GIL from it
+PID.weigh    appears when the size of the live heap is wanted
+PID.weight   that size in bytes
 """
 
 import _signal
@@ -54,6 +56,8 @@ class Watcher:
                 self.show_life()
                 if os.path.exists(self.base + ".request"):
                     self.answer()
+                if os.path.exists(self.base + ".weigh"):
+                    self.weigh()
                 sleep(POLL_SECONDS)
         except Exception:  # The folder is gone, so nobody is listening.
             self.pause_timer()
@@ -62,12 +66,21 @@ class Watcher:
         usual_interval = sys.getswitchinterval()
         sys.setswitchinterval(SNAPSHOT_SWITCH_SECONDS)
         try:
-            text = self.stacks()
-            with open(self.base + ".partial", "w", encoding="ascii") as partial:
-                partial.write(text)
-            os.replace(self.base + ".partial", self.base + ".answer")
+            self.write(".answer", self.stacks())
         finally:
             sys.setswitchinterval(usual_interval)
+
+    def weigh(self) -> None:
+        from .live_heap import live_bytes
+
+        os.unlink(self.base + ".weigh")
+        self.pause_timer()
+        self.write(".weight", str(live_bytes()))
+
+    def write(self, suffix: str, text: str) -> None:
+        with open(self.base + ".partial", "w", encoding="ascii") as partial:
+            partial.write(text)
+        os.replace(self.base + ".partial", self.base + suffix)
 
     def stacks(self) -> str:
         os.unlink(self.base + ".request")
