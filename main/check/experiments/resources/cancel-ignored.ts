@@ -11,11 +11,13 @@ import { LINUX_ONLY, processOf, REST_MS, UNSEEN } from './levels.ts';
 const NAME = 'cancel-ignored';
 const LEAST_CALL_MS = 20;
 const WIDTH = 3;
-const ROUNDS = 3;
+const ROUNDS = { needed: 2, most: 4 };
+const SCREEN_MS = 4_000;
+const MOST_SUSPECTS = 4;
 /** As shares of a call's usual time: each wait for it to open something, and the time that it gets to let go. */
-const STEP = 0.3;
+const STEP = { share: 0.3, mostMs: 500 };
 const LOOKS = 2;
-const GRACE = { share: 0.4, leastMs: 200 };
+const GRACE = { share: 0.4, leastMs: 200, mostMs: 1_000 };
 
 export const cancelIgnored: Experiment = {
   name: NAME,
@@ -23,43 +25,64 @@ export const cancelIgnored: Experiment = {
   async run(lab) {
     if (lab.gentle) return lab.skip(UNSEEN);
     if (process.platform !== 'linux') return lab.skip(LINUX_ONLY);
-    const slow = lab.subjects.filter(({ usualMs }) => usualMs >= LEAST_CALL_MS);
+    const slow = lab.subjects.filter(({ usualMs }) => usualMs >= LEAST_CALL_MS).reverse();
     if (slow.length === 0) return lab.skip('no call is slow enough to cancel midway');
-    await lab.sweep(slow, (trial, subject) => examine(lab, trial, subject));
+    const suspects = new Set<Subject>();
+    await lab.sweep(
+      slow,
+      async (trial, subject) => {
+        if (isMost(await cancelMidway(lab, trial, subject), widthOf(lab))) suspects.add(subject);
+      },
+      { room: { ms: SCREEN_MS } },
+    );
+    const followed = [...suspects].slice(0, MOST_SUSPECTS);
+    await Promise.all(
+      followed.map((subject) => lab.trial((trial) => follow(lab, trial, subject), { fresh: true })),
+    );
   },
 };
 
-async function examine(lab: Lab, trial: Trial, subject: Subject): Promise<void> {
-  const width = Math.min(WIDTH, lab.request.concurrent);
-  const isMost = ({ length }: readonly Handle[], calls = width): boolean => length > calls / 2;
-  const outlived: Handle[] = [];
-  trial.during({ experiment: NAME, seen: 'It comes among calls that are cancelled midway.' });
-  for (let round = 1; round <= ROUNDS; round++) {
-    trial.allow({ ms: Infinity, calls: Infinity });
-    if (!trial.hasRoom(subject, round === 1 ? (ROUNDS + 1) * width : width)) return;
-    const left = await cancelMidway(lab, trial, subject, width);
-    if (!isMost(left)) return;
-    outlived.push(...left);
-    // What calls leave open when they run to their end is a pool, or another finding.
-    if (round === 1 && isMost(await leftByWholeCalls(lab, trial, subject, width))) return;
-  }
+const widthOf = ({ request }: Lab): number => Math.min(WIDTH, request.concurrent);
+const isMost = ({ length }: readonly Handle[], calls: number): boolean => length > calls / 2;
+
+async function follow(lab: Lab, trial: Trial, subject: Subject): Promise<void> {
+  const width = widthOf(lab);
   trial.spoiled = true;
+  trial.allow({ ms: Infinity, calls: Infinity });
+  // The first calls fill a pool. What later ones leave open though they run to their end is another finding.
+  await trial.burst(subject, width);
+  const before = listHandles(trial);
+  await trial.burst(subject, width);
+  await lab.run.pause(GRACE.leastMs);
+  if (isMost(newHandles(before, listHandles(trial)), width)) return;
+
+  const outlived: Handle[] = [];
+  let [calls, rounds] = [0, 0];
+  while (rounds < ROUNDS.needed) {
+    // On a busy machine a call may end before it is cancelled, so a round may show nothing.
+    if (calls >= ROUNDS.most * width || !trial.hasRoom(subject, width)) return;
+    const left = await cancelMidway(lab, trial, subject);
+    calls += width;
+    if (!isMost(left, width)) continue;
+    outlived.push(...left);
+    rounds += 1;
+  }
   await lab.run.pause(subject.usualMs);
-  const calls = ROUNDS * width;
-  if (isMost(await stillOpen(trial, outlived), calls)) await lab.run.pause(REST_MS);
-  const kept = await stillOpen(trial, outlived);
-  const forGood = isMost(kept, calls);
+  const lasts = (): boolean => isMost(stillOpen(trial, outlived), rounds * width);
+  if (lasts()) await lab.run.pause(REST_MS);
   lab.report(
-    finding(lab.run.redactor.name(subject.name), subject, calls, forGood ? kept : outlived, forGood),
+    finding(lab.run.redactor.name(subject.name), subject, rounds * width, outlived, lasts()),
     subject,
   );
 }
 
 /** What the calls had opened when they were cancelled, and still held a while after the server had heard of it. */
-async function cancelMidway(lab: Lab, trial: Trial, subject: Subject, width: number): Promise<Handle[]> {
+async function cancelMidway(lab: Lab, trial: Trial, subject: Subject): Promise<Handle[]> {
   const { session } = trial.link;
+  const width = widthOf(lab);
+  trial.during({ experiment: NAME, seen: 'It comes among calls that are cancelled midway.' });
   await processOf(trial).child.tree.refresh();
-  const before = await listHandles(trial);
+  const before = listHandles(trial);
   let ended = false;
   const calls = Array.from({ length: width }, () =>
     trial.launch(subject, () => {
@@ -68,30 +91,25 @@ async function cancelMidway(lab: Lab, trial: Trial, subject: Subject, width: num
   );
   let opened: Handle[] = [];
   for (let look = 0; look < LOOKS && opened.length < width; look++) {
-    await lab.run.pause(STEP * subject.usualMs);
-    opened = newHandles(before, await listHandles(trial));
+    await lab.run.pause(Math.min(STEP.mostMs, STEP.share * subject.usualMs));
+    opened = newHandles(before, listHandles(trial));
   }
   trial.rig.cancelled.add(subject);
   for (const { requestId } of calls) session.cancel(requestId);
   if (ended || opened.length === 0 || !(await trial.within(session.ping()))) return [];
   await lab.run.pause(graceMs(subject));
+  // A second answer shows that the server has had a core since, on which to let go.
+  await trial.within(session.ping());
   return stillOpen(trial, opened);
 }
 
-async function leftByWholeCalls(lab: Lab, trial: Trial, subject: Subject, width: number): Promise<Handle[]> {
-  const before = await listHandles(trial);
-  await trial.burst(subject, width);
-  await lab.run.pause(GRACE.leastMs);
-  return newHandles(before, await listHandles(trial));
-}
-
-async function stillOpen(trial: Trial, handles: readonly Handle[]): Promise<Handle[]> {
+function stillOpen(trial: Trial, handles: readonly Handle[]): Handle[] {
   const ids = new Set(handles.map(({ id }) => id));
-  return (await listHandles(trial)).filter(({ id }) => ids.has(id));
+  return listHandles(trial).filter(({ id }) => ids.has(id));
 }
 
 function graceMs({ usualMs }: Subject): number {
-  return Math.max(GRACE.leastMs, GRACE.share * usualMs);
+  return Math.max(GRACE.leastMs, Math.min(GRACE.mostMs, GRACE.share * usualMs));
 }
 
 function finding(tool: string, subject: Subject, calls: number, left: Handle[], forGood: boolean): Finding {

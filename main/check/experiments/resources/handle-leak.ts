@@ -4,7 +4,7 @@ import { handleFinding } from '../../../load/analysis/leak-findings.ts';
 import type { Experiment } from '../experiment.ts';
 import { describeHandles, listHandles, newHandles } from './handles.ts';
 import { hunt, type Quarry } from './hunt.ts';
-import { type Levels, LINUX_ONLY, processOf, readLevels } from './levels.ts';
+import { type Levels, LINUX_ONLY, readLevels } from './levels.ts';
 
 const MORE_THAN_A_POOL: HandleCounts = { descriptors: 320, threads: 160, processes: 72 };
 const LEAST = { handles: 2, perCall: 0.04 };
@@ -22,10 +22,9 @@ const handles: Quarry = {
     const children = leaks.filter(({ handle }) => handle === 'processes');
     return leaks.length > 0 ? handleFinding(children.length > 0 ? children : leaks, tool) : undefined;
   },
-  async watch(trial) {
-    await processOf(trial).child.tree.refresh();
-    const before = await listHandles(trial);
-    return async () => describeHandles(newHandles(before, await listHandles(trial)));
+  watch(trial) {
+    const before = listHandles(trial);
+    return () => describeHandles(newHandles(before, listHandles(trial)));
   },
 };
 

@@ -1,4 +1,4 @@
-import { readdir, readFile, readlink } from 'node:fs/promises';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { HandleCounts } from '../../../diagnose/handle-counts.ts';
 import type { Redactor } from '../../../redaction/redactor.ts';
@@ -28,25 +28,34 @@ export interface Member {
   command: string;
 }
 
-const read = (path: string): Promise<string> => readFile(path, 'utf8').catch(() => '');
-const list = (path: string): Promise<string[]> => readdir(path).catch(() => []);
+/** /proc is read without waiting, so that a listing shows one moment. What has just gone is empty. */
+function orEmpty<Value>(look: () => Value, empty: Value): Value {
+  try {
+    return look();
+  } catch {
+    return empty;
+  }
+}
 
-export async function readMember(pid: number, redactor: Redactor): Promise<Member> {
-  const [stat, line] = await Promise.all([read(`/proc/${pid}/stat`), read(`/proc/${pid}/cmdline`)]);
+const read = (path: string): string => orEmpty(() => readFileSync(path, 'utf8'), '');
+const list = (path: string): string[] => orEmpty(() => readdirSync(path), []);
+
+export function readMember(pid: number, redactor: Redactor): Member {
+  const [stat, line] = [read(`/proc/${pid}/stat`), read(`/proc/${pid}/cmdline`)];
   const [, name = '', state, parent] = /\((.*)\) (\S) (\d+)/s.exec(stat) ?? [];
   const command = redactor.excerpt(line.replaceAll('\0', ' ').trim() || name, COMMAND_CHARS);
   return { pid, parent: Number(parent), zombie: state === 'Z', command: command.replace(/\s+/g, ' ') };
 }
 
 /** All that the server's tree has open, but for the sockets of its own clients. Only Linux shows it. */
-export async function listHandles(trial: Trial): Promise<Handle[]> {
+export function listHandles(trial: Trial): Handle[] {
   const { redactor, target } = trial.link.server;
   const pids = processOf(trial).child.tree.glance();
   const ownPort = target.url ? Number(new URL(target.url).port) : undefined;
-  const sockets = await socketPorts();
+  const sockets = socketPorts();
 
-  const descriptor = async (pid: number, number: string): Promise<Handle[]> => {
-    const link = await readlink(`/proc/${pid}/fd/${number}`).catch(() => '');
+  const descriptor = (pid: number, number: string): Handle[] => {
+    const link = orEmpty(() => readlinkSync(`/proc/${pid}/fd/${number}`), '');
     const [, type, inode = ''] = /^(socket|pipe):\[(\d+)\]$/.exec(link) ?? [];
     const ports = sockets.get(inode);
     if (!link || (ports && ports.local === ownPort)) return [];
@@ -56,19 +65,19 @@ export async function listHandles(trial: Trial): Promise<Handle[]> {
     const path = redactor.text(link);
     return [{ ...handle, what: `open file ${path}`, sort: `open file in ${dirname(path)}` }];
   };
-  const ofProcess = async (pid: number): Promise<Handle[]> => {
-    const { zombie, parent, command } = await readMember(pid, redactor);
+  const ofProcess = (pid: number): Handle[] => {
+    const { zombie, parent, command } = readMember(pid, redactor);
     // Once its parent has gone, it is the system that has yet to reap it.
     if (!command || (zombie && !pids.includes(parent))) return [];
-    const [numbers, threads] = await Promise.all([list(`/proc/${pid}/fd`), list(`/proc/${pid}/task`)]);
+    const [numbers, threads] = [list(`/proc/${pid}/fd`), list(`/proc/${pid}/task`)];
     const sort = zombie ? 'zombie child, which ended and was never waited for' : 'child process';
     return [
       { kind: 'processes', pid, id: `process ${pid}`, what: `${sort}: ${command}`, sort },
       ...threads.map((id): Handle => ({ kind: 'threads', pid, id: `thread ${id}`, what: 'thread' })),
-      ...(await Promise.all(numbers.map((number) => descriptor(pid, number)))).flat(),
+      ...numbers.flatMap((number) => descriptor(pid, number)),
     ];
   };
-  return (await Promise.all(pids.map(ofProcess))).flat();
+  return pids.flatMap(ofProcess);
 }
 
 /** A new child counts once, without what it has open itself. */
@@ -90,8 +99,8 @@ export function describeHandles(handles: readonly Handle[]): string[] {
 }
 
 /** By inode. */
-async function socketPorts(): Promise<Map<string, { local: number; remote: number }>> {
-  const tables = await Promise.all(SOCKET_TABLES.map((table) => read(`/proc/net/${table}`)));
+function socketPorts(): Map<string, { local: number; remote: number }> {
+  const tables = SOCKET_TABLES.map((table) => read(`/proc/net/${table}`));
   const portOf = (address = ''): number => Number.parseInt(address.split(':')[1] ?? '', 16);
   const rows = tables.flatMap((table) => table.split('\n')).map((row) => row.trim().split(/\s+/));
   return new Map(rows.map((row) => [String(row[9]), { local: portOf(row[1]), remote: portOf(row[2]) }]));

@@ -7,7 +7,7 @@ import type { Trial } from '../../trial.ts';
 import { callMany, paceMs } from './call-many.ts';
 import { asSoak, type Levels, type Mark, REST_MS, UNSEEN } from './levels.ts';
 
-const SCREEN = { calls: 40, rounds: 3, roundMs: 1_700, ms: 3_000, msPerTool: 15, plainShare: 0.5 };
+const SCREEN = { calls: 40, rounds: 3, roundMs: 1_700, ms: 7_000, plainShare: 0.5 };
 const FOLLOW = {
   calls: 250,
   leastRounds: 6,
@@ -18,6 +18,7 @@ const FOLLOW = {
 };
 /** Twice the entries of a large cache. */
 const PROOF_CALLS = 2_100;
+const SLOWEST_MS = 2_000;
 const MOST_SUSPECTS = 4;
 /** When this many tools all grow, the cause is in what they share. */
 const TOOLS_OF_ONE_CAUSE = 3;
@@ -32,7 +33,7 @@ export interface Quarry {
   share(from: Levels, to: Levels): number;
   judge(soak: Soak, tool: string): Finding | undefined;
   /** Notes how the server is before the calls. What it returns says what they have left there. */
-  watch?(trial: Trial): Promise<() => Promise<string[]>>;
+  watch?(trial: Trial): () => string[];
 }
 
 interface Suspect {
@@ -43,9 +44,16 @@ interface Suspect {
 /** Screens each tool with a few calls on a server that is at hand, and follows each suspect on a fresh one. */
 export async function hunt(lab: Lab, quarry: Quarry): Promise<void> {
   if (lab.gentle) return lab.skip(UNSEEN);
-  const subjects = lab.subjects.filter(({ reachesOut }) => !reachesOut);
-  if (subjects.length === 0 && lab.subjects.length > 0)
-    return lab.skip('it takes many calls, and every tool declares openWorldHint');
+  const leftOut = lab.subjects.filter(({ reachesOut, usualMs }) => reachesOut || usualMs > SLOWEST_MS);
+  const subjects = lab.subjects.filter((subject) => !leftOut.includes(subject));
+  if (leftOut.length > 0) {
+    const names = listOf(leftOut.map(({ name }) => lab.run.redactor.name(name)));
+    const why = `it takes many calls, which a tool that is slow or declares openWorldHint is spared: ${names}`;
+    if (subjects.length === 0) return lab.skip(why);
+    const { notes } = lab.run.report;
+    const note = `Not every tool was tried for leaks, as ${why}.`;
+    if (!notes.includes(note)) notes.push(note);
+  }
 
   const screened = new Map<Subject, Suspect | undefined>();
   const latest = new WeakMap<Trial, Mark>();
@@ -56,7 +64,7 @@ export async function hunt(lab: Lab, quarry: Quarry): Promise<void> {
       screened.set(subject, await screen(lab, trial, quarry, subject, marks));
       latest.set(trial, marks.at(-1) as Mark);
     },
-    { room: { ms: SCREEN.ms + SCREEN.msPerTool * subjects.length, calls: Infinity } },
+    { room: { ms: SCREEN.ms, calls: Infinity } },
   );
 
   const suspects = [...screened.values()].flatMap((suspect) => suspect ?? []);
@@ -127,7 +135,7 @@ async function follow(
   );
   const reach = calls * FOLLOW.mostRounds;
   const rounds = reach >= PROOF_CALLS || reach * sharePerCall >= 1 ? FOLLOW.mostRounds : FOLLOW.leastRounds;
-  const whatIsLeft = await quarry.watch?.(trial);
+  const whatIsLeft = quarry.watch?.(trial);
   const marks: Mark[] = [];
   let proven = false;
   while (marks.length < (proven ? FOLLOW.leastRounds : rounds)) {
@@ -147,7 +155,7 @@ async function follow(
   await trial.call(subject);
   const finding = quarry.judge(asSoak(marks, await quarry.read(trial)), tool);
   if (!finding) return undefined;
-  finding.evidence.observations.push(...((await whatIsLeft?.()) ?? []));
+  finding.evidence.observations.push(...(whatIsLeft?.() ?? []));
   if (proven) return finding;
   return {
     ...finding,

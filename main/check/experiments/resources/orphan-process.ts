@@ -14,6 +14,7 @@ const NAME = 'orphan-process';
 const WAIT_MS = { suspect: 1_000, orphan: 5_000 };
 /** Time spent in the queue for a core counts for this little. A process that spins is still named in the end. */
 const RUNNABLE_SHARE = 0.25;
+const CALLS_MS = 8_000;
 const POLL_MS = 50;
 const PROCESSES_NAMED = 4;
 
@@ -39,7 +40,7 @@ export const orphanProcess: Experiment = {
         const tool = starter && lab.run.redactor.name(starter.name);
         lab.report(finding(left, !processOf(trial).child.exit, tool), ...(starter ? [starter] : []));
       },
-      { fresh: true },
+      { fresh: true, room: { ms: CALLS_MS } },
     );
   },
 };
@@ -51,7 +52,7 @@ async function callEach(lab: Lab, trial: Trial): Promise<Map<number, Subject | u
     (await tree.refresh()).map((pid) => [pid, undefined]),
   );
   for (const subject of lab.subjects) {
-    if (trial.rig.called.has(subject) || (trial.calls > 0 && !trial.hasRoom(subject))) continue;
+    if (trial.rig.called.has(subject) || !trial.hasRoom(subject)) continue;
     await trial.call(subject);
     for (const pid of tree.glance()) if (!starters.has(pid)) starters.set(pid, subject);
   }
@@ -64,13 +65,12 @@ async function survivors(lab: Lab, trial: Trial, ms: number): Promise<Member[]> 
   const { child } = processOf(trial);
   trial.spoiled = true;
   child.stdin.end();
-  const slowestMs = Math.max(0, ...lab.subjects.map((subject) => subject.usualMs));
   for (let waited = 0; !lab.run.signal.aborted; ) {
     const began = performance.now();
     await (child.exit ? lab.run.pause(POLL_MS) : settleWithin(POLL_MS, child.exited));
-    const members = await Promise.all(child.tree.glance().map((pid) => readMember(pid, lab.run.redactor)));
+    const members = child.tree.glance().map((pid) => readMember(pid, lab.run.redactor));
     const left = members.filter(({ zombie }) => !zombie);
-    if (left.length === 0 || waited >= ms + slowestMs) return left;
+    if (left.length === 0 || waited >= ms) return left;
     const share = (await staysRunnable(left.map(({ pid }) => pid))) ? RUNNABLE_SHARE : 1;
     waited += share * (performance.now() - began);
   }
