@@ -7,6 +7,7 @@ import type { Trial } from '../../trial.ts';
 import type { Experiment } from '../experiment.ts';
 import { describeHandles, type Handle, listHandles, newHandles } from './handles.ts';
 import { LINUX_ONLY, processOf, REST_MS, UNSEEN } from './levels.ts';
+import { stretched } from './stretched.ts';
 
 const NAME = 'cancel-ignored';
 const LEAST_CALL_MS = 20;
@@ -15,9 +16,9 @@ const ROUNDS = { needed: 2, most: 4 };
 const SCREEN_MS = 4_000;
 const MOST_SUSPECTS = 4;
 /** As shares of a call's usual time: each wait for it to open something, and the time that it gets to let go. */
-const STEP = { share: 0.3, mostMs: 500 };
-const LOOKS = 2;
-const GRACE = { share: 0.4, leastMs: 200, mostMs: 1_000 };
+const STEP = { share: 0.25, mostMs: 500 };
+const LOOKS = 3;
+const GRACE = { share: 0.25, leastMs: 200, mostMs: 1_000 };
 
 export const cancelIgnored: Experiment = {
   name: NAME,
@@ -31,14 +32,13 @@ export const cancelIgnored: Experiment = {
     await lab.sweep(
       slow,
       async (trial, subject) => {
-        if (isMost(await cancelMidway(lab, trial, subject), widthOf(lab))) suspects.add(subject);
+        const left = (await cancelMidway(lab, trial, subject)) ?? (await cancelMidway(lab, trial, subject));
+        if (left && isMost(left, widthOf(lab))) suspects.add(subject);
       },
-      { room: { ms: SCREEN_MS } },
+      { room: { ms: stretched(lab, SCREEN_MS) } },
     );
     const followed = [...suspects].slice(0, MOST_SUSPECTS);
-    await Promise.all(
-      followed.map((subject) => lab.trial((trial) => follow(lab, trial, subject), { fresh: true })),
-    );
+    await Promise.all(followed.map((subject) => lab.trial((trial) => follow(lab, trial, subject))));
   },
 };
 
@@ -47,7 +47,6 @@ const isMost = ({ length }: readonly Handle[], calls: number): boolean => length
 
 async function follow(lab: Lab, trial: Trial, subject: Subject): Promise<void> {
   const width = widthOf(lab);
-  trial.spoiled = true;
   trial.allow({ ms: Infinity, calls: Infinity });
   // The first calls fill a pool. What later ones leave open though they run to their end is another finding.
   await trial.burst(subject, width);
@@ -59,14 +58,15 @@ async function follow(lab: Lab, trial: Trial, subject: Subject): Promise<void> {
   const outlived: Handle[] = [];
   let [calls, rounds] = [0, 0];
   while (rounds < ROUNDS.needed) {
-    // On a busy machine a call may end before it is cancelled, so a round may show nothing.
     if (calls >= ROUNDS.most * width || !trial.hasRoom(subject, width)) return;
     const left = await cancelMidway(lab, trial, subject);
     calls += width;
-    if (!isMost(left, width)) continue;
+    if (!left) continue;
+    if (!isMost(left, width)) return;
     outlived.push(...left);
     rounds += 1;
   }
+  trial.spoiled = true;
   await lab.run.pause(subject.usualMs);
   const lasts = (): boolean => isMost(stillOpen(trial, outlived), rounds * width);
   if (lasts()) await lab.run.pause(REST_MS);
@@ -76,13 +76,17 @@ async function follow(lab: Lab, trial: Trial, subject: Subject): Promise<void> {
   );
 }
 
-/** What the calls had opened when they were cancelled, and still held a while after the server had heard of it. */
-async function cancelMidway(lab: Lab, trial: Trial, subject: Subject): Promise<Handle[]> {
+/**
+ * What the calls had opened when they were cancelled, and still held a while after the server had heard of it.
+ * Nothing if the look came too late to tell, as it can on a busy machine.
+ */
+async function cancelMidway(lab: Lab, trial: Trial, subject: Subject): Promise<Handle[] | undefined> {
   const { session } = trial.link;
   const width = widthOf(lab);
   trial.during({ experiment: NAME, seen: 'It comes among calls that are cancelled midway.' });
   await processOf(trial).child.tree.refresh();
   const before = listHandles(trial);
+  const endsAt = performance.now() + subject.usualMs;
   let ended = false;
   const calls = Array.from({ length: width }, () =>
     trial.launch(subject, () => {
@@ -96,11 +100,13 @@ async function cancelMidway(lab: Lab, trial: Trial, subject: Subject): Promise<H
   }
   trial.rig.cancelled.add(subject);
   for (const { requestId } of calls) session.cancel(requestId);
-  if (ended || opened.length === 0 || !(await trial.within(session.ping()))) return [];
+  if (ended) return undefined;
+  if (opened.length === 0 || !(await trial.within(session.ping()))) return [];
   await lab.run.pause(graceMs(subject));
   // A second answer shows that the server has had a core since, on which to let go.
   await trial.within(session.ping());
-  return stillOpen(trial, opened);
+  const left = stillOpen(trial, opened);
+  return isMost(left, width) || performance.now() < endsAt ? left : undefined;
 }
 
 function stillOpen(trial: Trial, handles: readonly Handle[]): Handle[] {

@@ -6,6 +6,7 @@ import type { Subject } from '../../subject.ts';
 import type { Trial } from '../../trial.ts';
 import { callMany, paceMs } from './call-many.ts';
 import { asSoak, type Levels, type Mark, REST_MS, UNSEEN } from './levels.ts';
+import { stretched } from './stretched.ts';
 
 const SCREEN = { calls: 40, rounds: 3, roundMs: 1_700, ms: 7_000, plainShare: 0.5 };
 const FOLLOW = {
@@ -44,7 +45,9 @@ interface Suspect {
 /** Screens each tool with a few calls on a server that is at hand, and follows each suspect on a fresh one. */
 export async function hunt(lab: Lab, quarry: Quarry): Promise<void> {
   if (lab.gentle) return lab.skip(UNSEEN);
-  const leftOut = lab.subjects.filter(({ reachesOut, usualMs }) => reachesOut || usualMs > SLOWEST_MS);
+  const leftOut = lab.subjects.filter(
+    ({ reachesOut, usualMs }) => reachesOut || usualMs > stretched(lab, SLOWEST_MS),
+  );
   const subjects = lab.subjects.filter((subject) => !leftOut.includes(subject));
   if (leftOut.length > 0) {
     const names = listOf(leftOut.map(({ name }) => lab.run.redactor.name(name)));
@@ -64,7 +67,7 @@ export async function hunt(lab: Lab, quarry: Quarry): Promise<void> {
       screened.set(subject, await screen(lab, trial, quarry, subject, marks));
       latest.set(trial, marks.at(-1) as Mark);
     },
-    { room: { ms: SCREEN.ms, calls: Infinity } },
+    { room: { ms: stretched(lab, SCREEN.ms), calls: Infinity } },
   );
 
   const suspects = [...screened.values()].flatMap((suspect) => suspect ?? []);
@@ -112,7 +115,7 @@ async function screen(
 ): Promise<Suspect | undefined> {
   for (let round = 1; ; round++) {
     const from = marks.at(-1) as Mark;
-    trial.allow({ ms: SCREEN.roundMs, calls: Infinity });
+    trial.allow({ ms: stretched(lab, SCREEN.roundMs), calls: Infinity });
     const to = await playRound(lab, trial, quarry, subject, SCREEN.calls);
     marks.push(to);
     if (trial.incident || to.calls === from.calls || !quarry.grew(from, to)) return undefined;
@@ -131,7 +134,7 @@ async function follow(
   { subject, sharePerCall }: Suspect,
 ): Promise<Finding | undefined> {
   const calls = Math.ceil(
-    Math.min(FOLLOW.calls, FOLLOW.share / sharePerCall, FOLLOW.roundMs / paceMs(subject)),
+    Math.min(FOLLOW.calls, FOLLOW.share / sharePerCall, stretched(lab, FOLLOW.roundMs) / paceMs(subject)),
   );
   const reach = calls * FOLLOW.mostRounds;
   const rounds = reach >= PROOF_CALLS || reach * sharePerCall >= 1 ? FOLLOW.mostRounds : FOLLOW.leastRounds;
@@ -139,7 +142,7 @@ async function follow(
   const marks: Mark[] = [];
   let proven = false;
   while (marks.length < (proven ? FOLLOW.leastRounds : rounds)) {
-    trial.allow({ ms: FOLLOW.mostRoundMs, calls: Infinity });
+    trial.allow({ ms: stretched(lab, FOLLOW.mostRoundMs), calls: Infinity });
     const latest = await playRound(lab, trial, quarry, subject, calls);
     // Two rounds back, since a heap that cannot be weighed rises in stairs.
     const earlier = marks.at(-2);

@@ -8,13 +8,14 @@ import type { Trial } from '../../trial.ts';
 import type { Experiment } from '../experiment.ts';
 import { type Member, readMember } from './handles.ts';
 import { processOf } from './levels.ts';
+import { stretched } from './stretched.ts';
 
 const NAME = 'orphan-process';
 /** The SDKs' clients wait 2 s before they send SIGTERM. */
 const WAIT_MS = { suspect: 1_000, orphan: 5_000 };
 /** Time spent in the queue for a core counts for this little. A process that spins is still named in the end. */
 const RUNNABLE_SHARE = 0.25;
-const CALLS_MS = 8_000;
+const CALLS_MS = 4_000;
 const POLL_MS = 50;
 const PROCESSES_NAMED = 4;
 
@@ -24,11 +25,15 @@ export const orphanProcess: Experiment = {
   async run(lab) {
     if (lab.first.session.greeting.transport !== 'stdio')
       return lab.skip('only a stdio server ends with its stdin');
+    const room = { ms: stretched(lab, CALLS_MS) };
     let suspect = false;
-    await lab.trial(async (trial) => {
-      await callEach(lab, trial);
-      suspect = (await survivors(lab, trial, WAIT_MS.suspect)).length > 0;
-    });
+    await lab.trial(
+      async (trial) => {
+        await callEach(lab, trial);
+        suspect = (await survivors(lab, trial, WAIT_MS.suspect)).length > 0;
+      },
+      { room },
+    );
     if (!suspect) return;
     // A server that has been through other experiments may only be busy with what they left.
     await lab.trial(
@@ -40,7 +45,7 @@ export const orphanProcess: Experiment = {
         const tool = starter && lab.run.redactor.name(starter.name);
         lab.report(finding(left, !processOf(trial).child.exit, tool), ...(starter ? [starter] : []));
       },
-      { fresh: true, room: { ms: CALLS_MS } },
+      { fresh: true, room },
     );
   },
 };

@@ -6,6 +6,8 @@ import { connect as connectTo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, done, register, sound } from '../serve.mjs';
 
+const CALL_MS = 800;
+
 function keeper(most, release = () => {}) {
   const kept = [];
   return (item) => {
@@ -32,13 +34,18 @@ await once(database.unref(), 'listening');
 register('query', {}, async (_, { signal }) => {
   const socket = connectTo(database.address().port, '127.0.0.1').unref();
   if (sound) signal.addEventListener('abort', () => socket.destroy());
-  await sleep(400, undefined, { signal });
+  await sleep(CALL_MS, undefined, { signal });
   socket.destroy();
   return done;
 });
 
 register('convert', {}, async (_, { signal }) => {
-  await once(spawn('sleep', ['1.5'], { stdio: 'ignore', signal: sound ? signal : undefined }), 'exit');
+  const child = spawn('sleep', ['5'], { stdio: 'ignore' });
+  const exited = once(child, 'exit');
+  if (sound) signal.addEventListener('abort', () => child.kill());
+  await sleep(CALL_MS, undefined, { signal });
+  child.kill();
+  await exited;
   return done;
 });
 
