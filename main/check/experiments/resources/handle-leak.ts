@@ -4,14 +4,14 @@ import { handleFinding } from '../../../load/analysis/leak-findings.ts';
 import type { Experiment } from '../experiment.ts';
 import { describeHandles, listHandles, newHandles } from './handles.ts';
 import { hunt, type Quarry } from './hunt.ts';
-import { type Levels, LINUX_ONLY, readLevels } from './levels.ts';
+import { countLevels, type Levels, LINUX_ONLY } from './levels.ts';
 
 const MORE_THAN_A_POOL: HandleCounts = { descriptors: 320, threads: 160, processes: 72 };
 const LEAST = { handles: 2, perCall: 0.04 };
 
 const handles: Quarry = {
   name: 'handle-leak',
-  read: readLevels,
+  read: countLevels,
   grew: (from, to) =>
     gains(from, to).some(
       ({ gain }) => gain >= Math.max(LEAST.handles, LEAST.perCall * (to.calls - from.calls)),

@@ -29,15 +29,21 @@ export function processOf(trial: Trial): WatchedProcess {
   return trial.link.server.process as WatchedProcess;
 }
 
-export async function readLevels(trial: Trial): Promise<Levels> {
+async function readLevels(trial: Trial): Promise<Levels> {
   const server = processOf(trial);
-  const pids = await server.child.tree.refresh();
+  const pids = server.child.tree.glance();
   const [handles, slackMb] = await Promise.all([
     countHandles(pids),
     memorySlackMb([server], trial.link.server.target.command?.[0] ?? ''),
     server.resources.sample(),
   ]);
   return { ...handles, rssMb: server.resources.latest.rssMb, slackMb };
+}
+
+/** The levels with every child counted. Only a listing of all processes shows one that ended at once, as a zombie. */
+export async function countLevels(trial: Trial): Promise<Levels> {
+  await processOf(trial).child.tree.refresh();
+  return readLevels(trial);
 }
 
 /** The levels after a full collection, with the heap where the runtime can weigh it. */
