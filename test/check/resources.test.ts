@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { brief, check, checkFixture } from '../support/check.ts';
 import { PATIENT } from '../support/cli.ts';
 import { serverFile } from '../support/files.ts';
@@ -14,12 +14,15 @@ const findingOf = ({ findings }, kind: string, tool?: string) =>
 const kbOf = ({ summary }) => Number(/about (\d+) KB/.exec(summary)?.[1]);
 const statuses = (result) => result.check.experiments.slice(1).map(({ status }) => status);
 
-describe.runIf(linux)('a Node server', () => {
-  const run = (flags: string[], ...args: string[]) =>
-    check(checkFixture('resources/leaks.mjs', ...args), flags);
+// A faulty server and its twin run side by side, since most of a run is waiting.
+const TWINS = [[], ['--sound']];
 
-  test('each fault is named once, with its tool and what is left', async () => {
-    const { result, code } = await run(ON_STDIO);
+test.runIf(linux)(
+  'each fault of a Node server is named once, and caches, pools and a slow exit pass',
+  async () => {
+    const [{ result, code }, sound] = await Promise.all(
+      TWINS.map((args) => check(checkFixture('resources/leaks.mjs', ...args), ON_STDIO)),
+    );
     expect(brief(result).sort()).toEqual([
       'error cancel-ignored query',
       'error handle-leak file',
@@ -39,62 +42,37 @@ describe.runIf(linux)('a Node server', () => {
       ['orphan-process', 'browse', /Still running: .*setInterval/],
     ])
       expect(findingOf(result, kind, tool).evidence.observations.join('\n')).toMatch(left);
-  });
 
-  test('caches and pools that fill, calls that let go and a helper that is slow to exit all pass', async () => {
-    const { result } = await run(ON_STDIO, '--sound');
-    expect(brief(result)).toEqual([]);
-    expect(statuses(result)).toEqual(['passed', 'passed', 'passed', 'passed']);
-  });
-});
+    expect(brief(sound.result)).toEqual([]);
+    expect(statuses(sound.result)).toEqual(['passed', 'passed', 'passed', 'passed']);
+  },
+);
 
 describeWith('Python with mcp', 'a Python server', (python) => {
-  const run = (...args: string[]) =>
-    check(
-      [python, serverFile('check', 'resources', 'leaks.py'), ...args],
-      only('memory-leak', 'handle-leak', 'orphan-process'),
-    );
-
-  test.runIf(linux)(
-    'its leak, its zombies and a thread that keeps it alive are named, and its garbage is not',
-    async () => {
-      const { result } = await run();
-      expect(brief(result).sort()).toEqual([
-        'error handle-leak notify',
-        'error memory-leak page',
-        'warning orphan-process',
-      ]);
-      expect(findingOf(result, 'handle-leak', 'notify').evidence.observations.join()).toContain('zombie');
-    },
-  );
-
-  test.runIf(linux)('its twin passes', async () => {
-    expect(brief((await run('--sound')).result)).toEqual([]);
+  test.runIf(linux)('a leak, zombies and a lasting thread are named, and garbage is not', async () => {
+    const file = serverFile('check', 'resources', 'leaks.py');
+    const flags = only('memory-leak', 'handle-leak', 'orphan-process');
+    const [{ result }, sound] = await Promise.all(TWINS.map((args) => check([python, file, ...args], flags)));
+    expect(brief(result).sort()).toEqual([
+      'error handle-leak notify',
+      'error memory-leak page',
+      'warning orphan-process',
+    ]);
+    expect(findingOf(result, 'handle-leak', 'notify').evidence.observations.join()).toContain('zombie');
+    expect(brief(sound.result)).toEqual([]);
   });
 });
 
-describe('abandoned sessions', () => {
+test('abandoned sessions are weighed by their cost, and a server that caps them passes', async () => {
   const run = async (...args: (string | number)[]) => {
     const port = await freePort();
     const command = checkFixture('resources/sessions.mjs', port, ...args);
     return (await check(command, ['--url', urlAt(port), ...only('session-leak')])).result;
   };
-
-  test('a high cost is given, and fails the check', async () => {
-    const result = await run(3_000);
-    expect(brief(result)).toEqual(['error session-leak']);
-    expect(result.findings[0].summary).toMatch(/about 3,[01]00 KB/);
-  });
-
-  test('the cost of the SDK alone is only told', async () => {
-    const result = await run(0);
-    expect(brief(result)).toEqual(['info session-leak']);
-    expect(result.passed).toBe(true);
-  });
-
-  test('a server that keeps only its latest sessions passes', async () => {
-    expect(brief(await run(700, '--sound'))).toEqual([]);
-  });
+  const [costly, plain, capped] = await Promise.all([run(3_000), run(0), run(700, '--sound')]);
+  expect([costly, plain, capped].map(brief)).toEqual([['error session-leak'], ['info session-leak'], []]);
+  expect(costly.findings[0].summary).toMatch(/about 3,[01]00 KB/);
+  expect(plain.passed).toBe(true);
 });
 
 test('a server that the check did not start is not tried, and the reason is given', async () => {
