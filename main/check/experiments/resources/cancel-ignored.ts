@@ -12,7 +12,9 @@ import { stretched } from './stretched.ts';
 const NAME = 'cancel-ignored';
 const LEAST_CALL_MS = 20;
 const WIDTH = 3;
-const ROUNDS = { needed: 2, most: 4 };
+const ROUNDS = 2;
+const TRIES = 4;
+const TIDYING = { looks: 20, ms: 100 };
 const SCREEN_MS = 4_000;
 const MOST_SUSPECTS = 4;
 /** As shares of a call's usual time: each wait for it to open something, and the time that it gets to let go. */
@@ -32,8 +34,7 @@ export const cancelIgnored: Experiment = {
     await lab.sweep(
       slow,
       async (trial, subject) => {
-        const left = (await cancelMidway(lab, trial, subject)) ?? (await cancelMidway(lab, trial, subject));
-        if (left && isMost(left, widthOf(lab))) suspects.add(subject);
+        if (isMost(await outliving(lab, trial, subject), widthOf(lab))) suspects.add(subject);
       },
       { room: { ms: stretched(lab, SCREEN_MS) } },
     );
@@ -47,33 +48,37 @@ const isMost = ({ length }: readonly Handle[], calls: number): boolean => length
 
 async function follow(lab: Lab, trial: Trial, subject: Subject): Promise<void> {
   const width = widthOf(lab);
-  trial.allow({ ms: Infinity, calls: Infinity });
   // The first calls fill a pool. What later ones leave open though they run to their end is another finding.
   await trial.burst(subject, width);
   const before = listHandles(trial);
   await trial.burst(subject, width);
-  await lab.run.pause(GRACE.leastMs);
-  if (isMost(newHandles(before, listHandles(trial)), width)) return;
+  const stays = (): boolean => isMost(newHandles(before, listHandles(trial)), width);
+  for (let look = 0; look < TIDYING.looks && stays(); look++) await lab.run.pause(TIDYING.ms);
+  if (stays()) return;
 
   const outlived: Handle[] = [];
-  let [calls, rounds] = [0, 0];
-  while (rounds < ROUNDS.needed) {
-    if (calls >= ROUNDS.most * width || !trial.hasRoom(subject, width)) return;
-    const left = await cancelMidway(lab, trial, subject);
-    calls += width;
-    if (!left) continue;
+  for (let round = 0; round < ROUNDS; round++) {
+    const left = await outliving(lab, trial, subject);
     if (!isMost(left, width)) return;
     outlived.push(...left);
-    rounds += 1;
   }
   trial.spoiled = true;
   await lab.run.pause(subject.usualMs);
-  const lasts = (): boolean => isMost(stillOpen(trial, outlived), rounds * width);
+  const lasts = (): boolean => isMost(stillOpen(trial, outlived), ROUNDS * width);
   if (lasts()) await lab.run.pause(REST_MS);
   lab.report(
-    finding(lab.run.redactor.name(subject.name), subject, rounds * width, outlived, lasts()),
+    finding(lab.run.redactor.name(subject.name), subject, ROUNDS * width, outlived, lasts()),
     subject,
   );
+}
+
+async function outliving(lab: Lab, trial: Trial, subject: Subject): Promise<Handle[]> {
+  trial.allow({ ms: Infinity, calls: Infinity });
+  for (let tries = 0; tries < TRIES && trial.hasRoom(subject, widthOf(lab)); tries++) {
+    const left = await cancelMidway(lab, trial, subject);
+    if (left) return left;
+  }
+  return [];
 }
 
 /**
@@ -100,13 +105,14 @@ async function cancelMidway(lab: Lab, trial: Trial, subject: Subject): Promise<H
   }
   trial.rig.cancelled.add(subject);
   for (const { requestId } of calls) session.cancel(requestId);
-  if (ended) return undefined;
+  if (ended || performance.now() > endsAt) return undefined;
   if (opened.length === 0 || !(await trial.within(session.ping()))) return [];
   await lab.run.pause(graceMs(subject));
   // A second answer shows that the server has had a core since, on which to let go.
   await trial.within(session.ping());
   const left = stillOpen(trial, opened);
-  return isMost(left, width) || performance.now() < endsAt ? left : undefined;
+  const cameLate = performance.now() > endsAt && subject.usualMs > 2 * GRACE.leastMs;
+  return cameLate && !isMost(left, width) ? undefined : left;
 }
 
 function stillOpen(trial: Trial, handles: readonly Handle[]): Handle[] {

@@ -6,7 +6,7 @@ import { connect as connectTo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, done, register, sound } from '../serve.mjs';
 
-const CALL_MS = 800;
+const CALL_MS = 1_000;
 
 function keeper(most, release = () => {}) {
   const kept = [];
