@@ -1,6 +1,6 @@
 import type { ExperimentReport, ToolReport } from '../../shared/check.ts';
 import type { Finding } from '../../shared/findings.ts';
-import { countOf, someOf } from '../../shared/wording.ts';
+import { someOf } from '../../shared/wording.ts';
 import { redactRequest } from '../redaction/redact-request.ts';
 import type { Bench } from './lab.ts';
 import type { Subject } from './subject.ts';
@@ -81,7 +81,7 @@ function nothingChecked({ chosen }: Bench, tools: readonly ToolReport[]): Findin
     refusals.length > 0
       ? 'Every call was refused'
       : tools.length > 0
-        ? `No tool may be called, as none of its ${countOf(tools.length, 'tool')} declares readOnlyHint`
+        ? 'No tool may be called, as none declares readOnlyHint'
         : 'The server lists no tools';
   return {
     kind: 'tools-not-checked',

@@ -9,6 +9,7 @@ import { validArguments } from './arguments/valid.ts';
 
 /** Each experiment makes a few calls in series, so a slower tool would hold up the check for minutes. */
 const MAX_USUAL_MS = 3_500;
+const MOST_CALLS = { reachingOut: 12, refusing: 50 };
 const RATE_LIMIT = /rate.?limit|too many requests|quota/i;
 
 /** A tool that the check may call, and what has been learned of it. */
@@ -59,6 +60,12 @@ export class Subject {
   /** A tool that may write gets no arguments but the user's, if the user gave any. */
   get takesOtherArguments(): boolean {
     return this.readOnly || (this.named && !this.given);
+  }
+
+  /** In one trial. A tool that only refuses has little more to show, and may be passing each call on to a service. */
+  get mostCalls(): number {
+    if (this.reachesOut) return MOST_CALLS.reachingOut;
+    return this.isTool && this.successes === 0 ? MOST_CALLS.refusing : Infinity;
   }
 
   get hasReplied(): boolean {

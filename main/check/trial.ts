@@ -13,7 +13,6 @@ import type { Subject } from './subject.ts';
 
 /** On a busy machine a slow tool gets slower, so no call is given up before this many times its slowest. */
 const TIMES_SLOWEST = 6;
-const CALLS_TO_OTHERS = 12;
 const CANCELLED_AT_ONCE = 8;
 const REFUSALS_KEPT = 8;
 const LARGE_CHARS = 8 * 1024;
@@ -83,7 +82,7 @@ export class Trial {
   hasRoom(subject: Subject, calls = 1, turns = calls): boolean {
     return (
       !subject.retired &&
-      !(subject.reachesOut && this.madeTo(subject) + calls > CALLS_TO_OTHERS) &&
+      this.madeTo(subject) + calls <= subject.mostCalls &&
       this.calls + calls <= this.#until.calls &&
       performance.now() + turns * subject.usualMs <= this.#until.time
     );
