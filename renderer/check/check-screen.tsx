@@ -1,6 +1,93 @@
-import type { ReactNode } from 'react';
+import './check.css';
+import { type ReactNode, useMemo, useRef } from 'react';
+import { flushSync } from 'react-dom';
+import type { ToolReport } from '../../shared/check.ts';
+import { PRODUCT_NAME } from '../../shared/package.ts';
+import { equivalentCommand } from '../run/equivalent-command.ts';
+import { isProbe } from '../run/run-state.ts';
+import { RunView } from '../run/run-view.tsx';
+import { targetOf } from '../servers/servers.ts';
 import type { Server } from '../servers/store.ts';
+import { notify } from '../shell/store.ts';
+import { Button } from '../ui/button.tsx';
+import { CommandBar } from '../ui/command-bar.tsx';
+import { Failure } from '../ui/failure.tsx';
+import { Placeholder } from '../ui/placeholder.tsx';
+import { nameTool, runDemo } from './actions.ts';
+import { CheckToolbar, offerTools } from './check-toolbar.tsx';
+import { run as runAgain } from './runs.ts';
+import { plainCalls, readSettings, type Settings } from './settings.ts';
+import { ProbeForm, SettingsForm } from './settings-form.tsx';
+import { tabOf, updateTab, useCheckTabs } from './store.ts';
 
-export default function CheckScreen(_props: { server: Server }): ReactNode {
-  return null;
+const ALWAYS_SHOWN = ['probed', 'probeCalls'];
+
+export default function CheckScreen({ server }: { server: Server }): ReactNode {
+  const { id, demo, listingError } = server;
+  const tab = useCheckTabs((tabs) => tabOf(id, tabs));
+  const { settings, run } = tab;
+  const { errors, calls } = useMemo(() => readSettings(settings), [settings]);
+  const target = targetOf(server);
+  const runnable = Boolean(calls && target);
+  const form = { server, settings, errors };
+  const forms = useRef<HTMLDivElement>(null);
+  // An error is never hidden, and the settings stay open while it is being corrected.
+  const showsSettings = tab.showsSettings || Object.keys(errors).some((name) => !ALWAYS_SHOWN.includes(name));
+
+  function editTool(tool: ToolReport): void {
+    flushSync(() => nameTool(id, tool));
+    forms.current?.querySelector<HTMLElement>(`[data-tool="${CSS.escape(tool.name)}"] textarea`)?.focus();
+    offerTools(id);
+  }
+
+  return (
+    <>
+      <section className="screen-body" aria-label="Check">
+        <div className="check-controls" ref={forms}>
+          <CheckToolbar server={server} tab={{ ...tab, showsSettings }} runnable={runnable} />
+          {settings.mode === 'probe' && <ProbeForm {...form} />}
+          {showsSettings && (
+            <section className="check-settings" aria-label="Settings" onFocus={() => updateTab(id, { showsSettings })}>
+              <SettingsForm {...form} />
+            </section>
+          )}
+        </div>
+        {run ? (
+          <RunView run={run} onRunAgain={runnable ? () => runAgain(id) : undefined} onEditTool={editTool}>
+            {demo === 'faulty' && run.status === 'failed' && (
+              <Button icon="play" onClick={() => runDemo('fixed').catch(notify)}>
+                Run the fixed twin
+              </Button>
+            )}
+          </RunView>
+        ) : listingError ? (
+          <Failure error={listingError} />
+        ) : (
+          <Invitation mode={settings.mode} />
+        )}
+      </section>
+      <CommandBar
+        command={
+          demo && run && isProbe(run) && settings.mode === 'probe'
+            ? `${PRODUCT_NAME} demo`
+            : equivalentCommand({ ...(calls ?? plainCalls(settings)), target: target ?? server.saved })
+        }
+      />
+    </>
+  );
+}
+
+function Invitation({ mode }: Pick<Settings, 'mode'>): ReactNode {
+  return mode === 'check' ? (
+    <Placeholder title="Press Run to check this server">
+      <p>
+        It provokes the faults that real servers have shipped: hangs, crashes, leaks and broken replies. Only tools
+        that are marked read-only are called, and any that you name under Settings.
+      </p>
+    </Placeholder>
+  ) : (
+    <Placeholder title="Pick a tool, and press Run">
+      <p>It is called several times at once on a fresh server. A call that hangs shows the line where it waits.</p>
+    </Placeholder>
+  );
 }

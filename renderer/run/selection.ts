@@ -8,7 +8,7 @@ export type Panel = 'findings' | 'call' | 'experiments' | 'tools' | 'stderr';
 
 /** What the inspector shows. A call comes with the finding that explains it. */
 export interface Selection {
-  panel?: Panel;
+  panel: Panel;
   call?: CallRecord;
   finding?: Finding;
 }
@@ -71,5 +71,5 @@ export function select(run: RunState, choice: Choice | undefined): Selection {
   if (findings.length > 0) return ofFinding();
   if (run.status === 'passed' && run.result?.check) return { panel: 'tools' };
   if (experimentsOf(run).length > 0) return { panel: 'experiments' };
-  return run.result && !run.result.error ? ofCall(calls[0]) : {};
+  return ofCall(run.result && !run.result.error ? calls[0] : undefined);
 }

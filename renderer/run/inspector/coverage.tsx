@@ -4,7 +4,10 @@ import { countOf } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { Icon } from '../../ui/icon.tsx';
 import { Prose } from '../../ui/prose.tsx';
+import { VirtualList } from '../../ui/virtual-list.tsx';
 import { EXPERIMENT_LOOKS, type Experiment, type Look } from '../experiments.ts';
+
+const ROW_PX = 30;
 
 /** In the order of the list: what needs the user comes first. */
 const TOOL_LOOKS: Record<ToolReport['status'], Look & { why?: string }> = {
@@ -70,13 +73,9 @@ export function ToolList({ tools, onEdit }: ToolListProps): ReactNode {
   const sorted = Object.keys(TOOL_LOOKS).flatMap((wanted) => tools.filter(({ status }) => status === wanted));
   if (tools.length === 0) return <p className="pane muted">The server lists no tools.</p>;
   return (
-    <ul aria-label="Tools">
-      {sorted.map((tool) => (
-        <li key={tool.name}>
-          <ToolRow tool={tool} onEdit={onEdit} />
-        </li>
-      ))}
-    </ul>
+    <VirtualList label="Tools" className="coverage-tools" items={sorted} rowHeight={ROW_PX}>
+      {(tool) => <ToolRow tool={tool} onEdit={onEdit} />}
+    </VirtualList>
   );
 }
 

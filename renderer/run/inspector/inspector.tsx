@@ -2,6 +2,7 @@ import './inspector.css';
 import type { ReactNode } from 'react';
 import type { ToolReport } from '../../../shared/check.ts';
 import type { Finding } from '../../../shared/findings.ts';
+import { Tabs } from '../../ui/tabs.tsx';
 import { experimentsOf, progressOf } from '../experiments.ts';
 import { shortPlace } from '../paths.ts';
 import { findingsOf, type RunState } from '../run-state.ts';
@@ -49,22 +50,17 @@ export function Inspector(props: InspectorProps): ReactNode {
   ];
   return (
     <section className="inspector" aria-label="Inspector">
-      <div className="tabs">
-        {tabs
-          .filter(({ shown }) => shown)
-          .map(({ panel, label, count }) => (
-            <button
-              key={panel}
-              type="button"
-              className="tab"
-              aria-current={panel === selection.panel}
-              onClick={() => onChoose(panel)}
-            >
-              {label} {count && <span className="muted">{count}</span>}
-            </button>
-          ))}
-      </div>
-      <PanelBody {...props} />
+      <Tabs
+        label="Details of the run"
+        tabs={tabs.filter(({ shown }) => shown).map(({ panel, label, count }) => ({
+          id: panel,
+          label: <>{label} {count && <span className="muted">{count}</span>}</>,
+        }))}
+        selected={selection.panel}
+        onSelect={onChoose}
+      >
+        <PanelBody {...props} />
+      </Tabs>
     </section>
   );
 }

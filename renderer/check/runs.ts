@@ -1,0 +1,61 @@
+import type { RunEvent } from '../../shared/api/runs.ts';
+import { toErrorReport, WorkbenchError } from '../../shared/errors.ts';
+import type { RunResult } from '../../shared/run-result.ts';
+import { statusOf } from '../../shared/runs.ts';
+import { call } from '../api/client.ts';
+import { type CheckRun, startedRun, withFrames } from '../run/run-state.ts';
+import { commitTarget } from '../servers/servers.ts';
+import { notify } from '../shell/store.ts';
+import { markUnsaved } from '../shell/unsaved.ts';
+import { readSettings } from './settings.ts';
+import { showRun, tabOf, updateTab } from './store.ts';
+
+export const TYPED_ARGUMENTS = 'the arguments on the Check tab';
+
+type Follow = (options: { signal: AbortSignal; onEvent(event: RunEvent): void }) => Promise<RunResult>;
+
+/** Runs what the forms describe. While a field is wrong nothing starts, and the form says why. */
+export async function run(serverId: string): Promise<void> {
+  const { settings, runner } = tabOf(serverId);
+  const { calls } = readSettings(settings);
+  const target = calls && !runner && commitTarget(serverId);
+  if (!target) return;
+  markUnsaved(serverId, TYPED_ARGUMENTS, false);
+  const request = { ...calls, target };
+  await followRun(serverId, request, (options) =>
+    'tool' in request
+      ? call('check.probe', { serverId, request }, options)
+      : call('check.run', { serverId, request }, options),
+  );
+}
+
+export async function followRun(id: string, request: CheckRun['request'], follow: Follow): Promise<void> {
+  const runner = new AbortController();
+  let current: CheckRun = startedRun(request);
+  const show = (change: Partial<CheckRun>): void => {
+    current = { ...current, ...change };
+    showRun(id, current);
+  };
+  updateTab(id, { runner });
+  show({});
+  try {
+    const result = await follow({
+      signal: runner.signal,
+      onEvent(event) {
+        if ('frame' in event) show(withFrames(current, [event.frame]));
+        else if ('runId' in event) show({ id: event.runId });
+        else notify(new WorkbenchError(event.unsaved));
+      },
+    });
+    show({ result, status: statusOf(result) });
+  } catch (error) {
+    show({ status: 'error', failure: toErrorReport(error) });
+  }
+  const { watch } = tabOf(id);
+  updateTab(id, { runner: undefined, watch: watch && { ...watch, due: false } });
+  if (watch?.due && !runner.signal.aborted) await run(id);
+}
+
+export function stop(id: string): void {
+  tabOf(id).runner?.abort();
+}
