@@ -49,7 +49,12 @@ export function CallFields(props: CallFieldsProps): ReactNode {
       <Field label={label} className="inline">
         {(control) =>
           tools ? (
-            <select {...control} className="mono" value={call.name} onChange={({ target }) => pick(target.value)}>
+            <select
+              {...control}
+              className="mono"
+              value={call.name}
+              onChange={({ target }) => pick(target.value)}
+            >
               <option value="">Pick a tool</option>
               {call.name && !picked && <option value={call.name}>{call.name}</option>}
               <ToolGroup label="Read-only" tools={tools.filter(isReadOnly)} />

@@ -47,7 +47,11 @@ export default function CheckScreen({ server }: { server: Server }): ReactNode {
           <CheckToolbar server={server} tab={{ ...tab, showsSettings }} runnable={runnable} />
           {settings.mode === 'probe' && <ProbeForm {...form} />}
           {showsSettings && (
-            <section className="check-settings" aria-label="Settings" onFocus={() => updateTab(id, { showsSettings })}>
+            <section
+              className="check-settings"
+              aria-label="Settings"
+              onFocus={() => updateTab(id, { showsSettings })}
+            >
               <SettingsForm {...form} />
             </section>
           )}
@@ -81,13 +85,15 @@ function Invitation({ mode }: Pick<Settings, 'mode'>): ReactNode {
   return mode === 'check' ? (
     <Placeholder title="Press Run to check this server">
       <p>
-        It provokes the faults that real servers have shipped: hangs, crashes, leaks and broken replies. Only tools
-        that are marked read-only are called, and any that you name under Settings.
+        It provokes the faults that real servers have shipped: hangs, crashes, leaks and broken replies. Only
+        tools that are marked read-only are called, and any that you name under Settings.
       </p>
     </Placeholder>
   ) : (
     <Placeholder title="Pick a tool, and press Run">
-      <p>It is called several times at once on a fresh server. A call that hangs shows the line where it waits.</p>
+      <p>
+        It is called several times at once on a fresh server. A call that hangs shows the line where it waits.
+      </p>
     </Placeholder>
   );
 }

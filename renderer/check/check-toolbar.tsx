@@ -86,7 +86,11 @@ function WatchSwitch({ server, tab: { watch, runner } }: Omit<CheckToolbarProps,
   const isOn = Boolean(watch);
   const disabled = !isOn && !watchedOf(server);
   const toggle = (): void => (isOn ? stopWatch(id) : startWatch(id));
-  useCommand({ title: isOn ? 'Stop watching the files' : 'Check again when files change', disabled, run: toggle });
+  useCommand({
+    title: isOn ? 'Stop watching the files' : 'Check again when files change',
+    disabled,
+    run: toggle,
+  });
   // Each run takes the watch along to the command and folder that it used.
   useEffect(() => {
     if (isOn && runner) startWatch(id);
@@ -96,9 +100,20 @@ function WatchSwitch({ server, tab: { watch, runner } }: Omit<CheckToolbarProps,
     <>
       <label
         className="check-watch"
-        title={disabled ? 'It needs the command that starts the server' : "Run again when the server's files change"}
+        title={
+          disabled
+            ? 'It needs the command that starts the server'
+            : "Run again when the server's files change"
+        }
       >
-        <input type="checkbox" role="switch" aria-checked={isOn} checked={isOn} disabled={disabled} onChange={toggle} />
+        <input
+          type="checkbox"
+          role="switch"
+          aria-checked={isOn}
+          checked={isOn}
+          disabled={disabled}
+          onChange={toggle}
+        />
         Watch
       </label>
       <span className="check-watched muted truncate" title={watch?.scope?.folder}>

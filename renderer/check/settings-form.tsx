@@ -35,8 +35,15 @@ export function SettingsForm(props: FormProps): ReactNode {
       {isCheck && <CheckedTools {...props} />}
       <div className="form-row check-limits">
         <ShortField {...props} name="threshold" label="Threshold" title="A call that takes longer is slow" />
-        <ShortField {...props} name="grace" label="Grace" title="A slow call that takes this much longer is stuck" />
-        {isCheck && <ShortField {...props} name="mostAtOnce" label="Calls" title="The most that are made at once" />}
+        <ShortField
+          {...props}
+          name="grace"
+          label="Grace"
+          title="A slow call that takes this much longer is stuck"
+        />
+        {isCheck && (
+          <ShortField {...props} name="mostAtOnce" label="Calls" title="The most that are made at once" />
+        )}
         <p className="muted">A call is slow after the threshold, and stuck once the grace has passed too.</p>
       </div>
     </>
@@ -62,7 +69,8 @@ function CheckedTools({ server, settings, errors }: FormProps): ReactNode {
         </p>
       )}
       <h3 className="section-title">
-        Also call <span className="muted">Tools that are marked read-only are called without being named.</span>
+        Also call{' '}
+        <span className="muted">Tools that are marked read-only are called without being named.</span>
       </h3>
       {rows.map(({ call, index }) => (
         <CallFields
@@ -75,13 +83,20 @@ function CheckedTools({ server, settings, errors }: FormProps): ReactNode {
           onChange={(changed) => replace(index, changed)}
         >
           {index < tools.length && (
-            <Button icon="close" look="quiet" title={`Remove tool ${index + 1}`} onClick={() => replace(index)} />
+            <Button
+              icon="close"
+              look="quiet"
+              title={`Remove tool ${index + 1}`}
+              onClick={() => replace(index)}
+            />
           )}
         </CallFields>
       ))}
       <h3 className="section-title">
         Lost updates
-        <span className="muted">Writes at once and reads back. It really writes, so give it scratch data.</span>
+        <span className="muted">
+          Writes at once and reads back. It really writes, so give it scratch data.
+        </span>
       </h3>
       {(['write', 'read'] as const).map((role) => (
         <CallFields

@@ -119,7 +119,8 @@ export function readSettings(settings: Settings): { errors: SettingErrors; calls
 
 /** For the command that is shown while the form is unfinished. */
 export function plainCalls({ mode, probed }: Settings): Calls {
-  return readSettings({ ...DEFAULT_SETTINGS, mode, probed: { name: probed.name || 'TOOL', args: '' } }).calls as Calls;
+  return readSettings({ ...DEFAULT_SETTINGS, mode, probed: { name: probed.name || 'TOOL', args: '' } })
+    .calls as Calls;
 }
 
 function readCall({ name, args }: CallDraft): ToolCall | undefined {
@@ -130,7 +131,8 @@ function readCall({ name, args }: CallDraft): ToolCall | undefined {
 
 function readArguments(text: string): Record<string, unknown> | undefined {
   if (!text.trim()) return undefined;
-  if (holdsRedacted(text)) throw new Error(`Secrets are not stored. Enter the value in place of ${REDACTED}.`);
+  if (holdsRedacted(text))
+    throw new Error(`Secrets are not stored. Enter the value in place of ${REDACTED}.`);
   const value: unknown = JSON.parse(text);
   if (typeof value === 'object' && value && !Array.isArray(value)) return value as Record<string, unknown>;
   throw new Error('The arguments must be a JSON object, such as {"query": "hello"}.');

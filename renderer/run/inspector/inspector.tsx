@@ -50,12 +50,18 @@ export function Inspector(props: InspectorProps): ReactNode {
   ];
   return (
     <section className="inspector" aria-label="Inspector">
-      <Tabs
+      <Tabs<Panel>
         label="Details of the run"
-        tabs={tabs.filter(({ shown }) => shown).map(({ panel, label, count }) => ({
-          id: panel,
-          label: <>{label} {count && <span className="muted">{count}</span>}</>,
-        }))}
+        tabs={tabs
+          .filter(({ shown }) => shown)
+          .map(({ panel, label, count }) => ({
+            id: panel,
+            label: (
+              <>
+                {label} {count && <span className="muted">{count}</span>}
+              </>
+            ),
+          }))}
         selected={selection.panel}
         onSelect={onChoose}
       >
