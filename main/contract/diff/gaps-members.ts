@@ -20,16 +20,28 @@ export function knows(branch: Branch, name: string, solver: Solver): boolean {
   return !branch.fields.has(name) && values.length > 0 && !values.includes(NOTHING);
 }
 
+/** The properties that a branch speaks of, also in its conditions and in rules such as "give a or b". */
+function mentionedNames({ parts }: Branch): Set<string> {
+  const names = new Set<string>();
+  const terms = new Set(parts);
+  for (const term of terms) {
+    if (term.op === 'required' || (term.op === 'field' && term.value !== NOTHING)) names.add(term.name);
+    else if (term.op === 'not') terms.add(term.part);
+    else if (term.op === 'all' || term.op === 'any') for (const part of term.parts) terms.add(part);
+  }
+  return names;
+}
+
 /** An open object takes any name, but nobody was sending one that only the other schema has heard of. */
 export function unsentNames(branch: Branch, ours: Branch[], theirs: Branch[], solver: Solver): Term[] {
-  return [
-    ...new Set(theirs.flatMap((other) => [...other.fields.keys()].filter((name) => declares(other, name)))),
-  ]
-    .filter(
-      (name) =>
-        !knows(branch, name, solver) && !(theirs.length > 1 && ours.some((one) => declares(one, name))),
-    )
-    .map((name) => t.not(t.required(name)));
+  const named = new Set(
+    theirs.flatMap((other) => [...other.fields.keys()].filter((name) => declares(other, name))),
+  );
+  const strange = [...named].filter(
+    (name) => !knows(branch, name, solver) && !(theirs.length > 1 && ours.some((one) => declares(one, name))),
+  );
+  const mentioned = strange.length ? mentionedNames(branch) : undefined;
+  return strange.filter((name) => !mentioned?.has(name)).map((name) => t.not(t.required(name)));
 }
 
 function compareProperty(name: string, { ours, theirs, siblings, rivals, place }: Pair, walk: Walk): void {

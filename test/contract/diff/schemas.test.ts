@@ -304,6 +304,12 @@ describe('what people mean, where it differs from the letter', () => {
     expect(grave(diffInputs(tagged('cat'), tagged('cat', 'dog')))).toEqual([]);
   });
 
+  test('a name that only a rule mentions was being sent', () => {
+    const [a, b] = [{ required: ['a'] }, { required: ['b'] }];
+    const findings = diffInputs(either(a, b), either(a, object({ b: string() }, ['b'])));
+    expect(grave(findings)).toMatchObject([{ severity: 'breaking', witness: {} }]);
+  });
+
   test('a removed argument breaks, with a witness only if it is refused', () => {
     expect(brief(diffInputs(object(ab, ['b']), object({ a: string() })))).toEqual(['arg-removed b']);
     expect(brief(diffInputs(object(ab, [], closed), object({ a: string() }, [], closed)))).toEqual([

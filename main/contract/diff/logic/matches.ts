@@ -1,7 +1,8 @@
 import { type Context, createContext, Script } from 'node:vm';
 import { Undecided } from './undecided.ts';
 
-const TIMEOUT_MS = 1_000;
+const TIMEOUT_MS = 250;
+const MAX_CPU_MICROSECONDS = 200_000;
 const HARMLESS_STEPS = 1e7;
 
 const runMatch = new Script('expression.test(text)');
@@ -24,6 +25,18 @@ function isHarmless(source: string, text: string): boolean {
   return (text.length + 1) ** (count(/[*+]|,\d*\}/g) + 1) * 2 ** count(/[|?]/g) < HARMLESS_STEPS;
 }
 
+/** It gives up by CPU time, so that a busy machine does not make a sound pattern look endless. */
+function watchedMatch(expression: RegExp, text: string): boolean | undefined {
+  sandbox ??= createContext();
+  const started = process.cpuUsage();
+  while (process.cpuUsage(started).user < MAX_CPU_MICROSECONDS) {
+    try {
+      return runMatch.runInContext(Object.assign(sandbox, { expression, text }), { timeout: TIMEOUT_MS });
+    } catch {}
+  }
+  return undefined;
+}
+
 /** Matches text against a server's patterns, and gives up on one that backtracks for ever. */
 export class Matcher {
   readonly #answers = new Map<string, boolean>();
@@ -41,12 +54,9 @@ export class Matcher {
     if (!expression) throw new Undecided(`the pattern ${source} is not a valid regular expression`);
     if (isHarmless(source, text)) return expression.test(text);
     if (text.length < (this.#tooLong.get(source) ?? Infinity)) {
-      sandbox ??= createContext();
-      try {
-        return runMatch.runInContext(Object.assign(sandbox, { expression, text }), { timeout: TIMEOUT_MS });
-      } catch {
-        this.#tooLong.set(source, text.length / 2);
-      }
+      const answer = watchedMatch(expression, text);
+      if (answer !== undefined) return answer;
+      this.#tooLong.set(source, text.length / 2);
     }
     throw new Undecided(`the pattern ${source} takes too long to match`);
   }
