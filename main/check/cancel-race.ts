@@ -13,14 +13,16 @@ const HINT =
 export async function cancelRaceFinding(trial: Trial, { rig }: Incident): Promise<Finding | undefined> {
   if (rig.cancelled.size === 0) return undefined;
   const { process, target } = rig.link.server;
+  const served = await serves(trial, rig.link);
+  // On stdio it dies only once a further line has ended its read.
+  const exit = served ? undefined : await process?.child.exitSoon();
   const stderr = process?.log.tail() || undefined;
-  const exit = process?.child.exit;
   const common = { severity: 'warning', trigger: 'after-cancel', hint: HINT } as const;
-  if (exit && PYTHON_SDK_RACE.test(stderr ?? '')) {
+  if (exit && PYTHON_SDK_RACE.test(process?.log.raw() ?? '')) {
     const summary = 'The server died inside its SDK when a call was cancelled.';
     return { ...common, kind: 'crashed', summary, evidence: { observations: [], stderr, exit } };
   }
-  if (exit || !target.url || (await serves(trial, rig.link))) return undefined;
+  if (exit || !target.url || served) return undefined;
   const other = await trial.within(trial.join());
   if (!other || !(await serves(trial, other.link))) return undefined;
   const summary = 'A session stopped serving requests when a call was cancelled.';

@@ -237,7 +237,7 @@ export class Trial {
       this.#inFlight.set(call, subject);
       watchdog.watch(call);
       // The answer to a ping could push out a lone reply that the server has not flushed.
-      if (this.#inFlight.size > 1) liveness.start();
+      if (this.#inFlight.size > 1 || this.#cancelled > 0) liveness.start();
       const now = performance.now();
       call.send(request, now, now);
       if (isFirstLook) recorder.log.show(call);

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pidusage from 'pidusage';
 import type { ProcessTree } from '../client/process/process-tree.ts';
 import { reapedCpuMs } from './reaped-cpu.ts';
+import { staysRunnable } from './runnable.ts';
 
 const SAMPLE_MS = 100;
 /** Listing the tree starts a program, which delays calls by milliseconds. So it is done less as the server ages. */
@@ -58,7 +59,7 @@ export class ResourceMonitor {
       await sleep(SAMPLE_MS / 2, undefined, { ref: false });
       // A launcher sits idle while a child that we have not seen yet does the work.
       if (isIdle()) await this.#tree.refresh().then(() => this.sample());
-    } while (performance.now() - since < ms || !isIdle());
+    } while (performance.now() - since < ms || !isIdle() || (await staysRunnable(this.#tree.members)));
   }
 
   async sample(): Promise<void> {

@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { runHttpFixture, urlAt } from '../../support/servers.ts';
 import { errorsOf, fixture, runScenario } from './fixtures.ts';
 
-const soak = { type: 'soak', duration: '4s', patterns: [{ steps: [{ tool: 'keep' }], think_time: '20ms' }] };
+// At a fixed rate, every machine makes the same number of calls.
+const soak = { type: 'soak', duration: '4s', tool: 'keep', rate: 150 };
 
 test('a server that leaks fails with no thresholds set, and its twin with a bounded cache passes', async () => {
   const [leaky, sound] = await Promise.all(
