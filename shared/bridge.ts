@@ -7,7 +7,7 @@ export interface Bridge {
 /** The property of `window` where the preload leaves its bridge. */
 export const BRIDGE_NAME = 'workbenchBridge';
 
-/** `open` says that a new page has loaded, which ends the jobs of the one before. */
+/** `open` says that a new page has loaded, in place of the one before. */
 export const IPC_CHANNELS = { open: 'workbench:open', message: 'workbench:message' } as const;
 
 export const SOCKET_PATH = '/api';

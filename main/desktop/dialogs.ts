@@ -14,3 +14,16 @@ export async function chooseFile(choice: FileChoice): Promise<string | undefined
   const kind = purpose === 'open' ? 'openFile' : 'openDirectory';
   return (await dialog.showOpenDialog(window, { ...options, properties: [kind] })).filePaths[0];
 }
+
+/** Blocks, because Electron needs the answer before its event returns. */
+export function agreesToDiscard(window: BrowserWindow): boolean {
+  const pressed = dialog.showMessageBoxSync(window, {
+    type: 'warning',
+    message: 'Discard your unsaved edits?',
+    detail: 'They are lost if the window closes or reloads.',
+    buttons: ['Keep editing', 'Discard'],
+    defaultId: 0,
+    cancelId: 0,
+  });
+  return pressed === 1;
+}

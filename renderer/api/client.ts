@@ -5,6 +5,7 @@ import { WorkbenchError } from '../../shared/errors.ts';
 import { openSocketBridge } from './socket-bridge.ts';
 
 interface PendingCall {
+  input: unknown;
   resolve(output: unknown): void;
   reject(error: WorkbenchError): void;
   onEvent?(event: unknown): void;
@@ -59,7 +60,7 @@ function adopt({ id, channel, input }: HostMessage & { type: 'adopted' }): void 
   const early: HostMessage[] = [];
   unfollowed.set(id, early);
   const follow = (options: CallOptions<Channel> = {}): Promise<unknown> => {
-    const outcome = outcomeOf(id, options);
+    const outcome = outcomeOf(id, input, options);
     unfollowed.delete(id);
     early.forEach(receive);
     return outcome;
@@ -104,12 +105,25 @@ export async function call<C extends Channel>(
   if (lost) throw lost;
   const id = ++lastId;
   send({ type: 'call', id, channel, input });
-  return outcomeOf(id, options);
+  return outcomeOf(id, input, options);
 }
 
-function outcomeOf<C extends Channel>(id: number, { signal, onEvent }: CallOptions<C>): Promise<OutputOf<C>> {
+function outcomeOf<C extends Channel>(
+  id: number,
+  input: unknown,
+  { signal, onEvent }: CallOptions<C>,
+): Promise<OutputOf<C>> {
   return new Promise((resolve, reject) => {
-    pending.set(id, { resolve, reject, onEvent } as PendingCall);
-    signal?.addEventListener('abort', () => send({ type: 'abort', id }), { once: true });
+    pending.set(id, { input, resolve, reject, onEvent } as PendingCall);
+    const abort = (): void => send({ type: 'abort', id });
+    if (signal?.aborted) abort();
+    else signal?.addEventListener('abort', abort, { once: true });
   });
+}
+
+/** Stops every call in flight whose input has this `serverId`. */
+export function abortCallsOf(serverId: string): void {
+  for (const [id, { input }] of pending) {
+    if ((input as { serverId?: string }).serverId === serverId) send({ type: 'abort', id });
+  }
 }

@@ -7,7 +7,7 @@ function takeToken(): string {
   const given = new URLSearchParams(location.hash.slice(1)).get(TOKEN_KEY);
   if (given) {
     sessionStorage.setItem(TOKEN_KEY, given);
-    history.replaceState(null, '', location.pathname);
+    history.replaceState(history.state, '', location.pathname);
   }
   return sessionStorage.getItem(TOKEN_KEY) ?? '';
 }
@@ -21,7 +21,7 @@ export function openSocketBridge(onClose: (wasOpen: boolean) => void): Bridge {
   });
   socket.addEventListener('close', () => onClose(wasOpen));
   // Pasting a new address that differs only in its token loads nothing by itself.
-  addEventListener('hashchange', () => location.reload());
+  addEventListener('hashchange', () => location.hash && location.reload());
   return {
     send: (message) => void opened.then(() => socket.send(message)),
     onMessage: (listener) => socket.addEventListener('message', ({ data }) => listener(data)),

@@ -10,7 +10,7 @@ export interface DraftProps {
 }
 
 interface DraftFieldProps extends DraftProps {
-  name: Exclude<keyof Draft, 'env' | 'headers' | 'protocol'>;
+  name: Exclude<keyof Draft, 'env' | 'headers' | 'protocol' | 'transport'>;
   label: string;
   className?: string;
   placeholder?: string;
@@ -28,6 +28,30 @@ export function DraftField({ server, errors, name, label, className, ...input }:
           value={server.draft[name]}
           onChange={({ target }) => editDraft(server.id, { [name]: target.value })}
         />
+      )}
+    </Field>
+  );
+}
+
+interface ChoiceFieldProps extends DraftProps {
+  name: 'protocol' | 'transport';
+  label: string;
+  choices: readonly string[];
+}
+
+export function ChoiceField({ server, errors, name, label, choices }: ChoiceFieldProps): ReactNode {
+  return (
+    <Field label={label} error={errors[name]}>
+      {(control) => (
+        <select
+          {...control}
+          value={server.draft[name]}
+          onChange={({ target }) => editDraft(server.id, { [name]: target.value })}
+        >
+          {choices.map((choice) => (
+            <option key={choice}>{choice}</option>
+          ))}
+        </select>
       )}
     </Field>
   );

@@ -17,6 +17,7 @@ export interface Draft {
   cwd: string;
   env: Pair[];
   headers: Pair[];
+  transport: NonNullable<Target['transport']> | 'auto';
   protocol: Target['protocol'];
   startupTimeout: string;
 }
@@ -31,6 +32,7 @@ export function toDraft(target: Target): Draft {
     cwd: target.cwd ?? '',
     env: pairs(target.env),
     headers: pairs(target.headers),
+    transport: target.transport === 'stdio' ? 'auto' : (target.transport ?? 'auto'),
     protocol: target.protocol,
     startupTimeout: duration(target.startupTimeoutMs),
   };

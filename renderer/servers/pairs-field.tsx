@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { parseEntryReference } from '../../shared/entry-reference.ts';
 import { REDACTED } from '../../shared/redacted.ts';
 import { parseReference } from '../../shared/secret-values.ts';
 import { Button } from '../ui/button.tsx';
@@ -36,7 +37,9 @@ export function PairsField({ server, errors, name, legend, noun }: PairsFieldPro
               onChange={({ target }) => replace(index, { ...pair, name: target.value })}
             />
             <input
-              className={parseReference(pair.value) ? 'mono' : 'mono secret'}
+              className={
+                parseReference(pair.value) || parseEntryReference(pair.value) ? 'mono' : 'mono secret'
+              }
               aria-label={`${noun} ${index + 1} value`}
               aria-invalid={lost}
               placeholder={lost ? 'Enter it again' : 'Value'}

@@ -43,6 +43,7 @@ export function readDraft(draft: Draft, host: Pick<HostInfo, 'cwd' | 'windows'>)
     cwd: remote ? undefined : read('cwd', (text) => text.trim() || host.cwd),
     env: remote ? {} : { ...read('env', readPairs), ...launch?.env },
     headers: remote || draft.url.trim() ? read('headers', readPairs) : {},
+    transport: url ? read('transport', (choice) => readTransport(choice, url)) : undefined,
     protocol: draft.protocol,
     startupTimeoutMs: read('startupTimeout', (text) => readDuration(text, 1)),
   };
@@ -63,6 +64,12 @@ function readUrl(text: string): string {
   const url = text.trim();
   if (/^(http|ws)s?:\/\//i.test(url) && URL.canParse(url)) return url;
   throw new Error('Enter a URL that starts with http://, https://, ws:// or wss://.');
+}
+
+function readTransport(choice: Draft['transport'], url: string): Target['transport'] {
+  if (choice === 'auto') return undefined;
+  if (choice !== 'ws' && /^ws/i.test(url)) throw new Error('It needs an http URL.');
+  return choice;
 }
 
 function readPairs(pairs: Pair[]): Record<string, string> {

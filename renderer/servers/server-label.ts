@@ -1,3 +1,4 @@
+import { parseEntryReference } from '../../shared/entry-reference.ts';
 import { baseName } from '../ui/format.ts';
 import type { Server } from './store.ts';
 
@@ -5,14 +6,26 @@ const SCRIPT = /\.(py|[cm]?[jt]sx?|jar|go|rb|sh|exe)$/i;
 const NAME = /^[\w.@-]+$/;
 const LAUNCHER = /^(npx|npm|pnpm|yarn|bunx?|deno|uvx?|pipx|python[\d.]*|node|tsx|run|exec|dlx|-.*)$/;
 
+interface Label {
+  name: string;
+  detail: string;
+}
+
+export function serverLabel(server: Server): Label {
+  const derived = derivedLabel(server);
+  return server.name
+    ? { name: server.name, detail: derived.name === server.name ? '' : derived.name }
+    : derived;
+}
+
 /** A short name, from what was saved and so with no secret: the script or package, and its folder. */
-export function serverLabel({ demo, saved: target }: Server): { name: string; detail: string } {
+function derivedLabel({ demo, saved: target }: Server): Label {
   if (demo) return { name: 'Demo', detail: demo === 'faulty' ? 'deadlock' : 'fixed twin' };
   if (!target.command) {
     const [, host = '', path = ''] = /\/\/(?:[^/]*@)?([^/?#]*)([^?#]*)/.exec(target.url ?? '') ?? [];
     return { name: host, detail: path };
   }
-  const words = target.command.map(baseName);
+  const words = target.command.filter((word) => !parseEntryReference(word)).map(baseName);
   const [program = '', ...args] = words;
   const name =
     args.find((word) => SCRIPT.test(word)) ??

@@ -1,12 +1,24 @@
+import type { SavedServer } from '../../shared/api/app.ts';
 import { toErrorReport } from '../../shared/errors.ts';
 import type { Tool } from '../../shared/jobs.ts';
 import { holdsRedacted } from '../../shared/secret-values.ts';
 import type { Target } from '../../shared/target.ts';
-import { call } from '../api/client.ts';
+import { abortCallsOf, call } from '../api/client.ts';
 import { hostInfo, navigate, notify } from '../shell/store.ts';
-import { BLANK_TARGET, toDraft } from './draft.ts';
+import { forgetEdits, unsavedEdits } from '../shell/unsaved.ts';
+import { confirm } from '../ui/dialog.tsx';
+import { toDraft } from './draft.ts';
 import { readDraft } from './read-draft.ts';
-import { type DemoTwin, findServer, insertServer, type Server, updateServer, useServers } from './store.ts';
+import { serverLabel } from './server-label.ts';
+import {
+  type DemoTwin,
+  editDraft,
+  findServer,
+  insertServer,
+  type Server,
+  updateServer,
+  useServers,
+} from './store.ts';
 
 const DEMO_IDS = new Map<string, DemoTwin>([
   ['demo-faulty', 'faulty'],
@@ -16,10 +28,8 @@ const DEMO_IDS = new Map<string, DemoTwin>([
 /** Shows the saved servers. It starts none of them. */
 export async function loadServers(): Promise<void> {
   const saved = await call('servers.list', {});
-  for (const { id, target } of saved)
-    insertServer({ id, saved: target, draft: toDraft(target), demo: DEMO_IDS.get(id) });
-  const newest = saved.at(-1);
-  if (newest) navigate({ screen: 'server', serverId: newest.id, tab: 'check' });
+  for (const { id, name, target } of saved)
+    insertServer({ id, name, saved: target, draft: toDraft(target), demo: DEMO_IDS.get(id) });
 }
 
 /** The server as its form now describes it. Nothing while a field is wrong, which the form then shows. */
@@ -31,32 +41,75 @@ export function targetOf(server: Server): Target | undefined {
 export function commitTarget(id: string): Target | undefined {
   const server = findServer(id);
   const target = server && targetOf(server);
-  if (target)
-    call('servers.save', { id, target }).then((saved) => updateServer(id, { saved: saved.target }), notify);
+  if (target) void save(id, target);
   return target;
+}
+
+async function save(id: string, target: Target): Promise<void> {
+  const server = { id, name: findServer(id)?.name, target };
+  await call('servers.save', server).then((saved) => updateServer(id, { saved: saved.target }), notify);
+}
+
+function knownServer(target: Target): Server | undefined {
+  return useServers.getState().servers.find(({ saved }) => sameServer(saved, target));
 }
 
 /** The id of the server with this target, which is added to the rail if it is not there. */
 export async function serverFor(target: Target, id: string = crypto.randomUUID()): Promise<string> {
-  const known =
-    findServer(id) ?? useServers.getState().servers.find(({ saved }) => sameServer(saved, target));
-  if (known) return known.id;
+  return (findServer(id) ?? knownServer(target))?.id ?? addServer({ id, target });
+}
+
+async function addServer({ id, name, target }: SavedServer): Promise<string> {
   // A store that is broken must not cost the user the diagnosis.
-  const saved = await call('servers.save', { id, target }).catch(notify);
-  insertServer({ id, saved: saved ? saved.target : target, draft: toDraft(target), demo: DEMO_IDS.get(id) });
+  const saved = await call('servers.save', { id, name, target }).catch(notify);
+  insertServer({
+    id,
+    name,
+    saved: saved ? saved.target : target,
+    draft: toDraft(target),
+    demo: DEMO_IDS.get(id),
+  });
   return id;
 }
 
-export async function addServer(address: string): Promise<void> {
-  const { target, errors } = readDraft({ ...toDraft(BLANK_TARGET), address }, hostInfo());
-  if (!target) throw new Error(errors.address);
-  navigate({ screen: 'server', serverId: await serverFor(target), tab: 'check' });
+/** The id of the server that a client calls `name`. Importing it again adds the variables and headers that are new. */
+export async function importServer(name: string, found: Target): Promise<string> {
+  const target = found.command ? { ...found, cwd: found.cwd ?? hostInfo().cwd } : found;
+  const known = useServers
+    .getState()
+    .servers.find((server) => server.name === name && sameServer(server.saved, target));
+  if (!known) return addServer({ id: crypto.randomUUID(), name, target });
+  const { env, headers } = toDraft({
+    ...target,
+    env: { ...target.env, ...targetOf(known)?.env },
+    headers: { ...target.headers, ...targetOf(known)?.headers },
+  });
+  editDraft(known.id, { env, headers });
+  commitTarget(known.id);
+  return known.id;
 }
 
-export async function removeServer(id: string): Promise<void> {
+export function renameServer(id: string, name: string): void {
+  updateServer(id, { name: name.trim() || undefined });
+  const server = findServer(id);
+  if (server) void save(id, targetOf(server) ?? server.saved);
+}
+
+/** Asks first. The server's runs stay under Runs. */
+export async function removeServer(server: Server): Promise<void> {
+  const { id } = server;
+  const edits = new Intl.ListFormat('en').format(unsavedEdits(id));
+  const agreed = await confirm({
+    title: `Remove ${serverLabel(server).name}?`,
+    message: `${edits && `Your unsaved edits to ${edits} will be lost. `}All that runs for it stops, and what its tabs have kept is deleted. Its runs and your files stay.`,
+    action: 'Remove',
+  });
+  if (!agreed) return;
   findServer(id)?.lister?.abort();
-  navigate({ screen: 'welcome' });
-  useServers.setState(({ servers }) => ({ servers: servers.filter((server) => server.id !== id) }));
+  abortCallsOf(id);
+  forgetEdits(id);
+  navigate({ screen: 'welcome' }, { replace: true });
+  useServers.setState(({ servers }) => ({ servers: servers.filter((other) => other.id !== id) }));
   await call('servers.delete', { id });
 }
 

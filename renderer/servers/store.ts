@@ -9,6 +9,8 @@ export type DemoTwin = 'faulty' | 'fixed';
 
 export interface Server {
   id: string;
+  /** Given by the user or by the client that it came from. */
+  name?: string;
   /** What the host keeps of it, with no secret. */
   saved: Target;
   draft: Draft;

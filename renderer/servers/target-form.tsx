@@ -1,28 +1,31 @@
 import { type ReactNode, useState } from 'react';
-import { PROTOCOL_CHOICES } from '../../shared/protocol.ts';
+import { PROTOCOL_CHOICES, TRANSPORTS } from '../../shared/protocol.ts';
 import { hostInfo } from '../shell/store.ts';
 import { Button } from '../ui/button.tsx';
-import { Field } from '../ui/field.tsx';
-import { type Draft, isUrl } from './draft.ts';
-import { DraftField, type DraftProps } from './draft-field.tsx';
+import { isUrl } from './draft.ts';
+import { ChoiceField, DraftField, type DraftProps } from './draft-field.tsx';
 import { PairsField } from './pairs-field.tsx';
 import { readDraft } from './read-draft.ts';
-import { editDraft, type Server } from './store.ts';
+import { commitTarget } from './servers.ts';
+import type { Server } from './store.ts';
 
-const OPTIONS = ['url', 'cwd', 'env', 'headers', 'startupTimeout'] as const;
+const URL_TRANSPORTS = ['auto', ...TRANSPORTS.filter((name) => name !== 'stdio')];
+const OPTIONS = ['url', 'cwd', 'env', 'headers', 'transport', 'startupTimeout'] as const;
 
 export function TargetForm({ server }: { server: Server }): ReactNode {
   const { errors } = readDraft(server.draft, hostInfo());
   const [expanded, setExpanded] = useState(false);
+  const count = server.draft.env.length + server.draft.headers.length;
   // An error is never hidden, and the options stay open while it is being corrected.
   if (!expanded && OPTIONS.some((name) => errors[name])) setExpanded(true);
 
   return (
-    <section className="form-rows target-form" aria-label="Server">
+    <section className="form-rows target-form" aria-label="Server" onBlur={() => commitTarget(server.id)}>
       <div className="form-row">
         <DraftField server={server} errors={errors} name="address" label="Server" className="grow inline" />
         <Button icon="chevron" look="quiet" aria-expanded={expanded} onClick={() => setExpanded(!expanded)}>
           Options
+          {count > 0 && <span className="target-count">{count}</span>}
         </Button>
       </div>
       {expanded && <TargetOptions server={server} errors={errors} />}
@@ -31,8 +34,9 @@ export function TargetForm({ server }: { server: Server }): ReactNode {
 }
 
 function TargetOptions(props: DraftProps): ReactNode {
-  const { id, draft } = props.server;
+  const { draft } = props.server;
   const remote = isUrl(draft.address);
+  const hasUrl = remote || draft.url.trim() !== '';
   return (
     <div className="target-options">
       <div className="form-row">
@@ -42,28 +46,16 @@ function TargetOptions(props: DraftProps): ReactNode {
             <DraftField {...props} name="url" label="URL, if it serves HTTP" className="grow" />
           </>
         )}
-        <Field label="Protocol">
-          {(control) => (
-            <select
-              {...control}
-              value={draft.protocol}
-              onChange={({ target }) => editDraft(id, { protocol: target.value as Draft['protocol'] })}
-            >
-              {PROTOCOL_CHOICES.map((choice) => (
-                <option key={choice}>{choice}</option>
-              ))}
-            </select>
-          )}
-        </Field>
+        {hasUrl && <ChoiceField {...props} name="transport" label="Transport" choices={URL_TRANSPORTS} />}
+        <ChoiceField {...props} name="protocol" label="Protocol" choices={PROTOCOL_CHOICES} />
         <DraftField {...props} name="startupTimeout" label="Start-up timeout" className="short" />
       </div>
       {!remote && <PairsField {...props} name="env" legend="Environment" noun="Variable" />}
-      {(remote || draft.url.trim()) && (
-        <PairsField {...props} name="headers" legend="Headers" noun="Header" />
-      )}
+      {hasUrl && <PairsField {...props} name="headers" legend="Headers" noun="Header" />}
       <p className="muted">
         A typed value is kept only until this window closes. Write <code>$&#123;NAME&#125;</code> or{' '}
-        <code>Bearer $&#123;NAME&#125;</code> to read it from the environment each time.
+        <code>Bearer $&#123;NAME&#125;</code> to read it from the environment each time.{' '}
+        <code>$&#123;from:…&#125;</code> is read from a client's config.
       </p>
     </div>
   );

@@ -1,5 +1,5 @@
 import './shell.css';
-import { lazy, type ReactNode, Suspense } from 'react';
+import { lazy, type ReactNode } from 'react';
 import { RunScreen } from '../runs/run-screen.tsx';
 import { RunsScreen } from '../runs/runs-screen.tsx';
 import { ServerScreen } from '../servers/server-screen.tsx';
@@ -7,13 +7,15 @@ import { Button } from '../ui/button.tsx';
 import { Dialogs } from '../ui/dialog.tsx';
 import { Failure } from '../ui/failure.tsx';
 import { WelcomeScreen } from '../welcome/welcome-screen.tsx';
+import { Guarded } from './guarded.tsx';
+import { Palette } from './palette.tsx';
 import { Rail } from './rail.tsx';
 import { type Route, useShell } from './store.ts';
 
 const SimulatorScreen = lazy(() => import('../simulator/simulator-screen.tsx'));
 
 export function App(): ReactNode {
-  const { route, host, fatal, notice } = useShell();
+  const { route, host, fatal, notice, paletteOpen } = useShell();
   if (fatal) {
     return (
       <main className="fatal">
@@ -26,10 +28,11 @@ export function App(): ReactNode {
     <div className="app">
       <Rail />
       <main className="screen">
-        <Suspense>
+        <Guarded>
           <Screen route={route} />
-        </Suspense>
+        </Guarded>
       </main>
+      {paletteOpen && <Palette />}
       <Dialogs />
       {notice && (
         <div className="notice">

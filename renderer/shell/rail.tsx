@@ -1,10 +1,13 @@
 import type { ReactNode } from 'react';
+import { WINDOW_SHORTCUTS } from '../../shared/window-commands.ts';
 import iconUrl from '../icon.svg';
 import { serverLabel } from '../servers/server-label.ts';
 import { useServers } from '../servers/store.ts';
 import { Icon } from '../ui/icon.tsx';
 import { StatusIcon } from '../ui/status-icon.tsx';
+import { Keys } from './keys.tsx';
 import { navigate, type Route, useShell } from './store.ts';
+import { ThemeButton } from './theme-button.tsx';
 
 export function Rail(): ReactNode {
   const route = useShell((state) => state.route);
@@ -30,7 +33,9 @@ export function Rail(): ReactNode {
               current={route.screen === 'server' && route.serverId === server.id}
             >
               <StatusIcon status={server.listingError ? 'error' : server.status} />
-              <span className="rail-name">{name}</span>
+              <span className="rail-name" title={name}>
+                {name}
+              </span>
               <span className="rail-detail">{detail}</span>
             </RailItem>
           );
@@ -46,10 +51,18 @@ export function Rail(): ReactNode {
           Runs
         </RailItem>
         <RailItem to={{ screen: 'simulator' }} current={route.screen === 'simulator'}>
-          <Icon name="idle" />
+          <Icon name="fleet" />
           Simulator
         </RailItem>
       </ul>
+      <div className="rail-foot">
+        <button type="button" className="rail-item" onClick={() => useShell.setState({ paletteOpen: true })}>
+          <Icon name="search" />
+          <span className="spacer">Commands</span>
+          <Keys shortcut={WINDOW_SHORTCUTS['Command palette']} />
+        </button>
+        <ThemeButton />
+      </div>
     </nav>
   );
 }

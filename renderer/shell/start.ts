@@ -1,26 +1,33 @@
 import { toErrorReport } from '../../shared/errors.ts';
 import { type Adopted, adoptCalls, call, connect } from '../api/client.ts';
 import { loadServers } from '../servers/servers.ts';
-import { notify, useShell } from './store.ts';
+import { useServers } from '../servers/store.ts';
+import { applyTheme } from '../ui/theme.ts';
+import { bindCommands } from './shortcuts.ts';
+import { followHistory, notify, useShell } from './store.ts';
 
-/** By the first part of a channel's name. */
-const RESUMERS: Record<string, () => Promise<{ resume(call: Adopted): unknown }>> = {
-  check: () => import('../check/resume.ts'),
-  console: () => import('../console/resume.ts'),
-  load: () => import('../load/resume.ts'),
-  golden: () => import('../golden/resume.ts'),
-  simulator: () => import('../simulator/resume.ts'),
-};
+const RESUMERS = import.meta.glob<{ resume(call: Adopted): unknown }>('../*/resume.ts');
+
+/** A call goes to the screen whose folder is the first part of its channel's name. */
+async function resume(adopted: Adopted): Promise<void> {
+  const screen = await RESUMERS[`../${adopted.channel.split('.')[0]}/resume.ts`]?.();
+  await screen?.resume(adopted);
+}
 
 export async function start(): Promise<void> {
   const fail = (error: unknown): void => useShell.setState({ fatal: toErrorReport(error) });
   connect(fail);
   try {
-    const [host] = await Promise.all([call('host.describe', {}), loadServers().catch(notify)]);
+    const [host] = await Promise.all([
+      call('host.describe', {}),
+      loadServers().catch(notify),
+      call('theme.get', {}).then(applyTheme, notify),
+    ]);
+    const newest = useServers.getState().servers.at(-1);
+    followHistory(newest ? { screen: 'server', serverId: newest.id, tab: 'check' } : { screen: 'welcome' });
     useShell.setState({ host });
-    adoptCalls(async (adopted) =>
-      (await RESUMERS[adopted.channel.split('.')[0] as string]?.())?.resume(adopted),
-    );
+    bindCommands();
+    adoptCalls((adopted) => resume(adopted).catch(notify));
   } catch (error) {
     fail(error);
   }

@@ -9,6 +9,14 @@ export function markUnsaved(serverId: string, what: string, isUnsaved: boolean):
   else edits.delete(what);
 }
 
+export function unsavedEdits(serverId: string): string[] {
+  return [...(unsaved.get(serverId) ?? [])];
+}
+
+export function forgetEdits(serverId: string): void {
+  unsaved.delete(serverId);
+}
+
 addEventListener('beforeunload', (event) => {
   if ([...unsaved.values()].some(({ size }) => size > 0)) event.preventDefault();
 });

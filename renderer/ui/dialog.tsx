@@ -6,6 +6,7 @@ import { Button } from './button.tsx';
 interface DialogProps {
   title: string;
   className?: string;
+  closesOnOutsideClick?: boolean;
   /** Escape was pressed. */
   onClose(): void;
   /** Enter in a field, or an action with `type="submit"`. */
@@ -17,7 +18,7 @@ interface DialogProps {
 
 /** A modal form, open for as long as it is rendered. Focus begins on its first control. */
 export function Dialog(props: DialogProps): ReactNode {
-  const { title, className = '', onClose, onSubmit, actions, children } = props;
+  const { title, className = '', closesOnOutsideClick, onClose, onSubmit, actions, children } = props;
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -31,6 +32,7 @@ export function Dialog(props: DialogProps): ReactNode {
       ref={ref}
       className={`dialog ${className}`}
       aria-labelledby={titleId}
+      closedby={closesOnOutsideClick ? 'any' : undefined}
       onCancel={(event) => {
         event.preventDefault();
         event.stopPropagation();

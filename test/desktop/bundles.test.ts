@@ -1,19 +1,21 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { projectRoot, scratchFolder } from '../support/files.ts';
-import { apiClient, endlessRun, isAlive, untilCalled, untilGone, WAIT } from '../web/host.ts';
-import { app, BrowserWindow, protocol } from './electron-stand-in.ts';
+import { apiClient, checkOf, isAlive, untilCalled, untilGone, WAIT } from '../web/host.ts';
+import { app, BrowserWindow, dialog, Menu, nativeTheme, protocol } from './electron-stand-in.ts';
 
 vi.mock('electron', () => import('./electron-stand-in.ts'));
 
+const home = scratchFolder();
+const bundle = join(projectRoot, 'out', 'main', 'desktop.js');
 let window: BrowserWindow;
 
 beforeAll(async () => {
-  vi.stubEnv('MCP_WORKBENCH_HOME', scratchFolder());
+  vi.stubEnv('MCP_WORKBENCH_HOME', home);
   vi.stubEnv('MCP_WORKBENCH_LAUNCHER_PID', String(process.pid));
-  await import(join(projectRoot, 'out', 'main', 'desktop.js'));
+  await import(bundle);
   window = await vi.waitUntil(() => BrowserWindow.opened[0], WAIT);
 });
 
@@ -37,11 +39,15 @@ function loadPage(url = window.url) {
   return api;
 }
 
-test('the window is sandboxed, and can neither navigate nor open another', () => {
-  const { webContents, options } = window;
+function isPrevented(event: string, details = {}) {
   const preventDefault = vi.fn();
+  window.webContents.emit(event, { ...details, preventDefault });
+  return preventDefault.mock.calls.length > 0;
+}
+
+test('the window is sandboxed, and can reload but neither navigate nor open another', () => {
+  const { webContents, options } = window;
   const grant = vi.fn();
-  webContents.emit('will-navigate', { preventDefault });
   webContents.session.setPermissionRequestHandler.mock.lastCall[0](webContents, 'media', grant);
 
   expect(options.webPreferences).toMatchObject({
@@ -49,7 +55,8 @@ test('the window is sandboxed, and can neither navigate nor open another', () =>
     contextIsolation: true,
     nodeIntegration: false,
   });
-  expect(preventDefault).toHaveBeenCalled();
+  expect(isPrevented('will-navigate', { url: 'https://example.test/' })).toBe(true);
+  expect(isPrevented('will-navigate', { url: window.url })).toBe(false);
   expect(webContents.setWindowOpenHandler.mock.lastCall[0]({})).toEqual({ action: 'deny' });
   expect(grant).toHaveBeenCalledWith(false);
 });
@@ -67,33 +74,73 @@ test('the page and its assets come from a scheme of their own, which serves noth
   expect((await load('/assets/..%2F..%2Fmain%2Fcli.js')).status).toBe(404);
 });
 
-test('a run crosses the bridge and a utility process', async () => {
-  const { output } = await loadPage().call('probe.run', { ...endlessRun(scratchFolder()), tool: 'status' });
+test('the window has an icon and remembers its place', () => {
+  expect(existsSync(window.options.icon)).toBe(true);
+  expect(window.options).toMatchObject({ name: expect.any(String), windowStatePersistence: true });
+});
 
-  expect(output).toMatchObject({ passed: true, throughput: { successful_requests: 5 } });
+test('unsaved edits are dropped only when the user says so', () => {
+  const unloadsAfter = (button: string) => {
+    dialog.showMessageBoxSync.mockImplementation((_window, { buttons }) => buttons.indexOf(button));
+    return isPrevented('will-prevent-unload');
+  };
+
+  expect([unloadsAfter('Keep editing'), unloadsAfter('Discard')]).toEqual([false, true]);
+});
+
+test('the menu, the theme and the native dialogs reach the page', async () => {
+  const page = loadPage();
+  const items = Menu.buildFromTemplate.mock.lastCall[0].flatMap(({ submenu = [] }) => submenu);
+  const item = (title: string) => items.find(({ label }) => label === title);
+  const id = page.begin('menu.watch');
+  await page.call('theme.set', { theme: 'dark' });
+  item('Runs').click();
+  item('Back').click();
+
+  expect(page.received).toContainEqual({ type: 'event', id, event: 'Runs' });
+  expect(item('Command palette').accelerator).toBe('CommandOrControl+K');
+  expect(window.webContents.navigationHistory.goBack).toHaveBeenCalled();
+  expect(nativeTheme.themeSource).toBe('dark');
+
+  const choose = async (purpose) =>
+    (await page.call('files.choose', { purpose, title: 'Config', extensions: ['toml'] })).output;
+  dialog.showOpenDialog.mockResolvedValue({ canceled: false, filePaths: ['bench.toml'] });
+  dialog.showSaveDialog.mockResolvedValue({ canceled: true, filePath: '' });
+  expect([await choose('open'), await choose('save')]).toEqual(['bench.toml', undefined]);
+  expect(dialog.showOpenDialog.mock.lastCall[1].filters[0].extensions).toEqual(['toml']);
 });
 
 test('another page is not answered', async () => {
-  const request = { ...endlessRun(scratchFolder()), tool: '' };
-  void loadPage('https://example.test/').call('servers.save', { id: 'foreign', request });
+  const { target } = checkOf(home).request;
+  loadPage('https://example.test/').begin('servers.save', { id: 'foreign', target });
   const { call } = loadPage();
-  await call('servers.save', { id: 'own', request });
+  await call('servers.save', { id: 'own', target });
 
   expect((await call('servers.list')).output.map(({ id }) => id)).toEqual(['own']);
 });
 
-test('a reload ends the jobs of the page before', async () => {
+test('a run in a utility process passes to a reloaded page, and ends when no page comes back', async () => {
   const folder = scratchFolder();
-  void loadPage().call('probe.run', endlessRun(folder));
+  loadPage().begin('check.run', checkOf(folder));
   const pids = await untilCalled(folder);
-  loadPage();
+  const reloaded = loadPage();
+  reloaded.post({ type: 'adopt' });
+  await reloaded.next(({ event }) => event?.frame);
+  expect(isAlive(pids.server)).toBe(true);
+
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  window.webContents.emit('render-process-gone');
+  vi.advanceTimersToNextTimer().useRealTimers();
 
   await untilGone(pids);
+  expect((await loadPage().call('runs.list', { limit: 5 })).output).toMatchObject([
+    { status: 'interrupted' },
+  ]);
 });
 
 test('closing the window stops its servers, and only then quits', async () => {
   const folder = scratchFolder();
-  void loadPage().call('probe.run', endlessRun(folder));
+  loadPage().begin('check.run', checkOf(folder));
   const pids = await untilCalled(folder);
   const aliveAtExit = new Promise((resolve) =>
     app.exit.mockImplementation(() => resolve(isAlive(pids.server))),
@@ -102,4 +149,17 @@ test('closing the window stops its servers, and only then quits', async () => {
 
   expect(await aliveAtExit).toBe(false);
   await untilGone(pids);
+});
+
+test('a second instance on the same store exits, and the first comes to the front', async () => {
+  app.exit.mockReset();
+  app.requestSingleInstanceLock.mockReturnValue(false);
+  await import(`${bundle}?second`);
+  app.emit('second-instance');
+
+  expect(app.setPath).toHaveBeenLastCalledWith('userData', join(home, 'desktop'));
+  expect(app.exit).toHaveBeenCalledWith(0);
+  expect(BrowserWindow.opened).toHaveLength(1);
+  expect(window.restore).toHaveBeenCalled();
+  expect(window.focus).toHaveBeenCalled();
 });

@@ -14,6 +14,9 @@ const PARENT_PORT = `
 export const app = Object.assign(new EventEmitter(), {
   whenReady: async () => {},
   exit: vi.fn(),
+  setName: vi.fn(),
+  setPath: vi.fn(),
+  requestSingleInstanceLock: vi.fn(() => true),
   quit() {
     const preventDefault = vi.fn();
     app.emit('will-quit', { preventDefault });
@@ -21,8 +24,12 @@ export const app = Object.assign(new EventEmitter(), {
   },
 });
 
-export class BrowserWindow {
+export class BrowserWindow extends EventEmitter {
   static opened: BrowserWindow[] = [];
+  static getAllWindows = () => BrowserWindow.opened;
+  isMinimized = () => true;
+  restore = vi.fn();
+  focus = vi.fn();
   options;
   url?: string;
   webContents = Object.assign(new EventEmitter(), {
@@ -31,11 +38,13 @@ export class BrowserWindow {
     renderer: new EventEmitter(),
     send: (channel, ...args) => this.webContents.renderer.emit(channel, {}, ...args),
     isDestroyed: () => false,
+    navigationHistory: { goBack: vi.fn(), goForward: vi.fn() },
     setWindowOpenHandler: vi.fn(),
     session: { setPermissionRequestHandler: vi.fn() },
   });
 
   constructor(options) {
+    super();
     this.options = options;
   }
 
@@ -56,5 +65,10 @@ export const utilityProcess = {
 export const protocol = { registerSchemesAsPrivileged: vi.fn(), handle: vi.fn() };
 export const net = { fetch: async (url: string) => new Response(await readFile(new URL(url))) };
 export const Menu = { buildFromTemplate: vi.fn(), setApplicationMenu: vi.fn() };
-export const dialog = { showErrorBox: vi.fn() };
-export const nativeTheme = { shouldUseDarkColors: false };
+export const dialog = {
+  showErrorBox: vi.fn(),
+  showMessageBoxSync: vi.fn(),
+  showOpenDialog: vi.fn(),
+  showSaveDialog: vi.fn(),
+};
+export const nativeTheme = { shouldUseDarkColors: false, themeSource: 'system' };

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { startCli } from '../support/cli.ts';
 
 export const WAIT = { timeout: 60_000 };
@@ -51,27 +51,40 @@ export function isAlive(pid: number) {
 export const untilGone = (pids: Record<string, number>) =>
   expect.poll(() => Object.values(pids).filter(isAlive), WAIT).toEqual([]);
 
-/** A run that would wait for an hour. */
-export const endlessRun = (cwd: string) => ({
-  target: { command: [process.execPath, reportServer], cwd, startupTimeoutMs: WAIT.timeout },
-  tool: 'print_report',
-  args: { title: 'May' },
-  hangThresholdMs: 3_600_000,
+/** The input of a `check.run` that makes one experiment on one tool. With the default it would wait for an hour. */
+export const checkOf = (
+  cwd: string,
+  tool: object = { name: 'print_report', args: { title: 'May' } },
+  target = {},
+) => ({
+  serverId: 'reports',
+  request: {
+    target: { command: [process.execPath, reportServer], cwd, startupTimeoutMs: WAIT.timeout, ...target },
+    tools: [tool],
+    only: ['first-call'],
+    hangThresholdMs: 3_600_000,
+  },
 });
 
 /** The page's side of the API, over any line that carries text. */
 export function apiClient(send: (text: string) => void) {
-  const waiting = new Map();
+  const received = [];
+  let lastId = 0;
+  const post = (message: object) => send(JSON.stringify(message));
+  const next = (matches) => vi.waitUntil(() => received.find(matches), { ...WAIT, interval: 5 });
+  const outcomeOf = (id: number) => next((message) => message.id === id && /result|error/.test(message.type));
+  /** Gives the call's id, for one that may never be answered. */
+  function begin(channel: string, input: unknown = {}) {
+    post({ type: 'call', id: ++lastId, channel, input });
+    return lastId;
+  }
   return {
-    call(channel: string, input: unknown = {}) {
-      const id = waiting.size + 1;
-      const answer = new Promise<{ output?; error? }>((resolve) => waiting.set(id, resolve));
-      send(JSON.stringify({ type: 'call', id, channel, input }));
-      return answer;
-    },
-    receive(text: unknown) {
-      const message = JSON.parse(String(text));
-      if (message.type !== 'event') waiting.get(message.id)(message);
-    },
+    post,
+    next,
+    begin,
+    outcomeOf,
+    received,
+    call: (channel: string, input?: unknown) => outcomeOf(begin(channel, input)),
+    receive: (text: unknown) => received.push(JSON.parse(String(text))),
   };
 }

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { MAX_PAGE_MESSAGE_BYTES } from '../../shared/bridge.ts';
 import { runCli } from '../support/cli.ts';
-import { apiClient, callsIn, endlessRun, isAlive, startHost, untilCalled, untilGone } from './host.ts';
+import { apiClient, callsIn, checkOf, isAlive, startHost, untilCalled, untilGone } from './host.ts';
 
 function openSocket({ url, token }, headers = {}) {
   return new WebSocket(`ws://${url.host}/api?token=${token}`, {
@@ -17,7 +17,7 @@ async function connect(host) {
   await once(socket, 'open');
   const api = apiClient((text) => socket.send(text));
   socket.on('message', api.receive);
-  return { socket, call: api.call };
+  return { socket, ...api };
 }
 
 async function fetchFrom({ url }, path: string, headers = {}) {
@@ -50,7 +50,7 @@ describe('guards', () => {
 
     expect(page.statusCode).toBe(200);
     expect(page.headers['content-security-policy']).toContain("default-src 'none'");
-    expect(page.headers['content-security-policy']).not.toContain('unsafe');
+    expect(page.headers['content-security-policy']).toContain("script-src 'self';");
     expect((await fetchFrom(host, '/', { host: 'example.test' })).statusCode).toBe(403);
     expect((await fetchFrom(host, '/../main/cli.js')).statusCode).toBe(404);
   });
@@ -63,17 +63,21 @@ describe('guards', () => {
       socket.on('error', () => {}).send(text);
       return new Promise((resolve) => socket.on('close', resolve));
     };
-    const { target, args } = endlessRun(host.cwd);
-    const errorOf = async (input) => (await call('probe.run', input)).error.message;
+    const errorOf = async (input) => (await call('check.run', input)).error.message;
 
     expect(await closeCodeAfter('not JSON')).toBe(1008);
     expect(await closeCodeAfter('x'.repeat(MAX_PAGE_MESSAGE_BYTES + 1))).toBe(1009);
     expect((await call('constructor')).error.message).toContain('no request');
-    expect(await errorOf({ target, args })).toContain('tool');
-    expect(await errorOf({ target, tool: 'status', args: { key: '[redacted]' } })).toContain('was not sent');
-    const withKey = (value) => ({ target: { ...target, env: { REPORTS_KEY: value } }, tool: 'status' });
+    expect(await errorOf(checkOf(host.cwd, { name: '' }))).toContain('must not be empty');
+    expect(await errorOf(checkOf(host.cwd, { name: 'status', args: { key: '[redacted]' } }))).toContain(
+      'was not sent',
+    );
+    const withKey = (value) => checkOf(host.cwd, { name: 'status' }, { env: { REPORTS_KEY: value } });
     expect(await errorOf(withKey('[redacted]'))).toContain('was not sent');
     expect(await errorOf(withKey(`\${NOT_SET_ANYWHERE}`))).toContain('NOT_SET_ANYWHERE is not set');
+    expect((await call('files.read', { path: 'none.toml' })).error.message).toContain('does not exist');
+    expect((await call('files.read', { path: '.' })).error.message).toContain('not a file');
+    expect((await call('files.write', { path: 'none/a', text: '' })).error.code).toBe('cannot-write');
     expect(callsIn(host.cwd)).toEqual([]);
   });
 
@@ -91,20 +95,30 @@ describe('a job and its server', () => {
   async function startStuckRun() {
     const host = await startHost();
     const page = await connect(host);
-    const answer = page.call('probe.run', endlessRun(host.cwd));
+    const id = page.begin('check.run', checkOf(host.cwd));
     const pids = await untilCalled(host.cwd);
     expect(isAlive(pids.server)).toBe(true);
     expect(pids.parent).not.toBe(host.child.pid);
-    return { host, page, answer, pids };
+    return { host, page, id, pids };
   }
 
-  test('end when their page goes away', async () => {
+  test('pass to the page that follows a reload, which can stop them', async () => {
     const { host, page, pids } = await startStuckRun();
+    const started = await page.next(({ event }) => event?.runId);
+    const reloaded = await connect(host);
+    // The host may hear of the new page before it hears that the old one has gone.
+    reloaded.post({ type: 'adopt' });
+    await reloaded.call('servers.list');
     page.socket.terminate();
-    await untilGone(pids);
+    const { id, ...adopted } = await reloaded.next(({ type }) => type === 'adopted');
 
-    const { call } = await connect(host);
-    expect((await call('runs.list', { limit: 5 })).output).toMatchObject([{ status: 'interrupted' }]);
+    expect(adopted).toEqual({ type: 'adopted', channel: 'check.run', input: checkOf(host.cwd) });
+    expect(await reloaded.next(({ event }) => event?.runId)).toEqual({ ...started, id });
+    expect(isAlive(pids.server)).toBe(true);
+
+    reloaded.post({ type: 'abort', id });
+    expect((await reloaded.outcomeOf(id)).output.error.code).toBe('interrupted');
+    await untilGone(pids);
   });
 
   // Windows cannot send a signal that the process can catch.
@@ -122,12 +136,12 @@ describe('a job and its server', () => {
   });
 
   test('end their own run and nothing else when the job crashes', async () => {
-    const { host, page, answer, pids } = await startStuckRun();
+    const { host, page, id, pids } = await startStuckRun();
     process.kill(pids.parent, 'SIGKILL');
 
-    expect((await answer).output.error.message).toContain('ended early');
+    expect((await page.outcomeOf(id)).output.error.message).toContain('ended early');
     await untilGone(pids);
-    const next = await page.call('probe.run', { ...endlessRun(host.cwd), tool: 'status', args: {} });
+    const next = await page.call('check.run', checkOf(host.cwd, { name: 'status' }));
     expect(next.output.passed).toBe(true);
   });
 });

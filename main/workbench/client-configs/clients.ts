@@ -17,6 +17,8 @@ export interface Client {
   /** Where it keeps the servers of the project in `folder`. An earlier table wins. */
   projectTables?(folder: string): Table[];
   userTables(): Table[];
+  /** A table whose keys are the folders of its projects. */
+  projectList?(): Table;
   syntax?: Syntax;
   /** `command` may hold the arguments too. */
   splitsCommand?: boolean;
@@ -44,6 +46,7 @@ export const CLIENTS: readonly Client[] = [
       table([folder, '.mcp.json'], 'mcpServers'),
     ],
     userTables: () => [table([claudeCodeFile()], 'mcpServers')],
+    projectList: () => table([claudeCodeFile()], 'projects'),
     syntax: SHELL_SYNTAX,
   },
   {

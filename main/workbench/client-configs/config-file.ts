@@ -1,15 +1,21 @@
+import { readFileSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { type ParseError, parse as parseJsonc, printParseErrorCode } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { messageOf } from '../../../shared/errors.ts';
-import { readTextFile } from '../../read-text-file.ts';
 
 export type ConfigFile =
   { state: 'missing' } | { state: 'read'; content: unknown } | { state: 'broken'; cause: string };
 
+/** `readTextFile` without the wait: the window's handlers fill in a target's secrets as they read it. */
+export function readTextNow(file: string): string {
+  return legacyHookDecode(readFileSync(file));
+}
+
 /** Reads a JSON or TOML file. A cause gives the place and never the text there, which may be a secret. */
-export async function readConfigFile(file: string): Promise<ConfigFile> {
+export function readConfigFile(file: string): ConfigFile {
   try {
-    const text = await readTextFile(file);
+    const text = readTextNow(file);
     return file.endsWith('.toml') ? { state: 'read', content: parseToml(text) } : fromJson(text);
   } catch (error) {
     if (error instanceof TomlError) {

@@ -17,10 +17,10 @@ const switchedOffSchema = z.union([
 export async function targetFromClientConfig(reference: string): Promise<TargetInput> {
   const chosen = CLIENTS.find(({ id }) => reference.toLowerCase().startsWith(`${id}:`));
   const name = chosen ? reference.slice(chosen.id.length + 1) : reference;
-  const sources = await readSources(chosen ? [chosen] : CLIENTS);
+  const sources = readSources(chosen ? [chosen] : CLIENTS);
 
   const defining = definingSources(name, sources);
-  const outcomes = await Promise.all(defining.map((source) => outcomeOf(name, source, sources)));
+  const outcomes = defining.map((source) => outcomeOf(name, source, sources));
   const [first] = outcomes;
   if (!first) throw notFound(name, sources);
   const agree = outcomes.every((outcome) => isDeepStrictEqual(comparable(outcome), comparable(first)));
@@ -38,17 +38,13 @@ function definingSources(name: string, sources: Source[]): Source[] {
   return switchedOn.length > 0 ? switchedOn : winners;
 }
 
-async function outcomeOf(
-  name: string,
-  source: Source,
-  sources: Source[],
-): Promise<TargetInput | WorkbenchError> {
+export function outcomeOf(name: string, source: Source, sources: Source[]): TargetInput | WorkbenchError {
   const overriding = sources
     .slice(0, sources.indexOf(source))
     .find(({ client, broken }) => client === source.client && broken);
   if (overriding) return unreadable(name, overriding);
   try {
-    return await toTarget(source.servers.get(name), source);
+    return toTarget(source.servers.get(name), source);
   } catch (error) {
     if (error instanceof EntryProblem) return unusable(name, source, error);
     throw error;

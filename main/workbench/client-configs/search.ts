@@ -17,26 +17,40 @@ export interface Source {
 
 const objectSchema = z.record(z.string(), z.unknown());
 
-/** Every table of these clients that applies in the current folder. Of one client's, an earlier one wins. */
-export function readSources(clients: readonly Client[]): Promise<Source[]> {
-  const files = new Map<string, Promise<ConfigFile>>();
-  return Promise.all(
-    clients.flatMap((client) =>
-      tablesOf(client).map(async ({ file, keys, project }) => {
-        const reading = files.get(file) ?? readConfigFile(file);
-        files.set(file, reading);
-        const config = await reading;
-        return { client, file, project, exists: config.state !== 'missing', ...serversIn(config, keys) };
-      }),
-    ),
+/** The files read so far, for searches that look at the same ones. */
+export type FileCache = Map<string, ConfigFile>;
+
+function readCached(file: string, files: FileCache): ConfigFile {
+  const config = files.get(file) ?? readConfigFile(file);
+  files.set(file, config);
+  return config;
+}
+
+/** Every table of these clients that applies in a folder. Of one client's, an earlier one wins. */
+export function readSources(
+  clients: readonly Client[],
+  folder = process.cwd(),
+  files: FileCache = new Map(),
+): Source[] {
+  return clients.flatMap((client) =>
+    tablesOf(client, folder).map(({ file, keys, project }) => {
+      const config = readCached(file, files);
+      return { client, file, project, exists: config.state !== 'missing', ...serversIn(config, keys) };
+    }),
   );
 }
 
-function tablesOf(client: Client): (Table & { project?: string })[] {
+/** The folders in which a client says that it has been used. */
+export function projectsOf({ projectList }: Client, files: FileCache): string[] {
+  const list = projectList?.();
+  return list ? [...serversIn(readCached(list.file, files), list.keys).servers.keys()] : [];
+}
+
+function tablesOf(client: Client, folder: string): (Table & { project?: string })[] {
   const identity = ({ file, keys }: Table): string => [file, ...keys].join('\0');
   const userTables = client.userTables();
   const usersOwn = new Set(userTables.map(identity));
-  const projectTables = foldersUpFrom(process.cwd())
+  const projectTables = foldersUpFrom(folder)
     .flatMap((project) => (client.projectTables?.(project) ?? []).map((table) => ({ ...table, project })))
     // The way up passes through the home folder, whose ~/.cursor is not a project's.
     .filter((table) => !usersOwn.has(identity(table)));

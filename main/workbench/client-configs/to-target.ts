@@ -10,10 +10,10 @@ import type { Source } from './search.ts';
 import { expand, expandTilde, readNamedFile, type Scope, variable } from './variables.ts';
 
 /** The target that the client would start or reach for this definition. It runs nothing. */
-export async function toTarget(definition: unknown, { client, project }: Source): Promise<TargetInput> {
+export function toTarget(definition: unknown, { client, project }: Source): TargetInput {
   const { startupTimeoutMs, ...entry } = parseEntry(definition);
   const scope: Scope = { workspace: project ?? process.cwd(), used: {} };
-  const reach = 'url' in entry ? await remote(entry, client, scope) : await local(entry, client, scope);
+  const reach = 'url' in entry ? remote(entry, client, scope) : local(entry, client, scope);
   const env = { ...secretsAmong(scope.used, reach.env), ...reach.env };
   const target = { ...reach, env, ...(startupTimeoutMs === undefined ? {} : { startupTimeoutMs }) };
   const { error } = targetSchema.safeParse(target);
@@ -21,20 +21,16 @@ export async function toTarget(definition: unknown, { client, project }: Source)
   return target;
 }
 
-async function local(
-  entry: Extract<Entry, { command: string }>,
-  client: Client,
-  scope: Scope,
-): Promise<TargetInput> {
-  const fill = (text: string): Promise<string> =>
+function local(entry: Extract<Entry, { command: string }>, client: Client, scope: Scope): TargetInput {
+  const fill = (text: string): string =>
     expand(client.expandsTilde ? expandTilde(text) : text, client.syntax, scope);
-  const cwd = resolve(scope.workspace, await fill(entry.cwd ?? '.'));
-  const holdsArguments = client.splitsCommand && !existsSync(resolve(cwd, await fill(entry.command)));
+  const cwd = resolve(scope.workspace, fill(entry.cwd ?? '.'));
+  const holdsArguments = client.splitsCommand && !existsSync(resolve(cwd, fill(entry.command)));
   const program = holdsArguments ? split(entry.command) : [entry.command];
-  const fileEnv = entry.envFile ? parseEnv(await readNamedFile(await fill(entry.envFile), scope)) : {};
+  const fileEnv = entry.envFile ? parseEnv(readNamedFile(fill(entry.envFile), scope)) : {};
   return {
-    command: await Promise.all([...program, ...entry.args].map(fill)),
-    env: { ...(fileEnv as Record<string, string>), ...(await expandValues(entry.env, client, scope)) },
+    command: [...program, ...entry.args].map(fill),
+    env: { ...(fileEnv as Record<string, string>), ...expandValues(entry.env, client, scope) },
     ...(cwd === process.cwd() ? {} : { cwd }),
   };
 }
@@ -50,30 +46,23 @@ function split(command: string): string[] {
   }
 }
 
-async function remote(
-  entry: Extract<Entry, { url: string }>,
-  client: Client,
-  scope: Scope,
-): Promise<TargetInput> {
-  const url = await expand(entry.url, client.syntax, scope);
+function remote(entry: Extract<Entry, { url: string }>, client: Client, scope: Scope): TargetInput {
+  const url = expand(entry.url, client.syntax, scope);
   const scheme = /^(unix|pipe):/i.exec(url)?.[1];
   if (scheme) throw unsupportedTransport(scheme);
-  const headers = await expandValues(entry.headers, client, scope);
+  const headers = expandValues(entry.headers, client, scope);
   for (const [header, name] of Object.entries(entry.headerVariables)) headers[header] = variable(name, scope);
   if (entry.tokenVariable) headers.Authorization = `Bearer ${variable(entry.tokenVariable, scope)}`;
   return { url, headers, ...(entry.transport && { transport: entry.transport }) };
 }
 
-async function expandValues(
+function expandValues(
   values: Record<string, string>,
   { syntax }: Client,
   scope: Scope,
-): Promise<Record<string, string>> {
-  const filled = Object.entries(values).map(async ([name, value]) => [
-    name,
-    await expand(value, syntax, scope),
-  ]);
-  return Object.fromEntries(await Promise.all(filled));
+): Record<string, string> {
+  const filled = Object.entries(values).map(([name, value]) => [name, expand(value, syntax, scope)]);
+  return Object.fromEntries(filled);
 }
 
 /**

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { basename, resolve, sep } from 'node:path';
-import { readTextFile } from '../../read-text-file.ts';
+import { readTextNow } from './config-file.ts';
 import { EntryProblem } from './entry-problem.ts';
 
 export interface Scope {
@@ -14,7 +14,7 @@ export interface Scope {
 export interface Syntax {
   pattern: RegExp;
   /** What a match stands for, given its named groups, or nothing where the client leaves it as it is. */
-  fill(groups: Partial<Record<string, string>>, scope: Scope): string | undefined | Promise<string>;
+  fill(groups: Partial<Record<string, string>>, scope: Scope): string | undefined;
 }
 
 /** `${NAME}` and `${NAME:-default}`. */
@@ -72,11 +72,11 @@ export const WINDSURF_SYNTAX: Syntax = {
 };
 
 /** Fills in the variables of `text`. What is filled in is not read again. */
-export async function expand(text: string, syntax: Syntax | undefined, scope: Scope): Promise<string> {
+export function expand(text: string, syntax: Syntax | undefined, scope: Scope): string {
   if (!syntax) return text;
   const values: string[] = [];
   for (const match of text.matchAll(syntax.pattern)) {
-    values.push((await syntax.fill(match.groups ?? {}, scope)) ?? match[0]);
+    values.push(syntax.fill(match.groups ?? {}, scope) ?? match[0]);
   }
   return text.replace(syntax.pattern, () => values.shift() ?? '');
 }
@@ -96,18 +96,20 @@ export function expandTilde(path: string): string {
 }
 
 /** The text of a file that an entry points to. */
-export async function readNamedFile(path: string, { workspace }: Scope): Promise<string> {
+export function readNamedFile(path: string, { workspace }: Scope): string {
   const file = resolve(workspace, expandTilde(path));
-  return readTextFile(file).catch(({ code }: NodeJS.ErrnoException) => {
+  try {
+    return readTextNow(file);
+  } catch (error) {
     throw new EntryProblem(
-      `needs ${file}, which cannot be read (${code})`,
+      `needs ${file}, which cannot be read (${(error as NodeJS.ErrnoException).code})`,
       'Create the file, or correct its path.',
     );
-  });
+  }
 }
 
-async function fileValue(path: string, scope: Scope): Promise<string> {
-  const value = (await readNamedFile(path, scope)).trim();
+function fileValue(path: string, scope: Scope): string {
+  const value = readNamedFile(path, scope).trim();
   scope.used[variableFor('file', path)] = value;
   return value;
 }

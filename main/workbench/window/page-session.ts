@@ -1,11 +1,14 @@
 import { type HostMessage, type PageMessage, pageMessageSchema } from '../../../shared/api/messages.ts';
 import type { PageCall } from './page-call.ts';
 
+/** Returns false if its own page has gone too. */
+export type Adopter = (call: PageCall) => boolean;
+
 export interface CallKeeper {
   start(channel: string, input: unknown): PageCall;
   /** Takes a lasting call whose page has gone. */
   orphan(call: PageCall): void;
-  takeOrphans(): PageCall[];
+  offerOrphans(adopt: Adopter): void;
 }
 
 /** One loaded page and the calls that it has in flight. */
@@ -25,7 +28,7 @@ export class PageSession {
   receive(text: string): boolean {
     const message = parseMessage(text);
     if (!message || this.#closed) return false;
-    if (message.type === 'adopt') this.#adopt();
+    if (message.type === 'adopt') this.#keeper.offerOrphans((call) => this.#adopt(call));
     else if (message.type === 'abort') this.#calls.get(message.id)?.abort();
     else if (this.#calls.has(message.id)) return false;
     else this.#follow(message.id, this.#keeper.start(message.channel, message.input));
@@ -43,12 +46,12 @@ export class PageSession {
     this.#calls.clear();
   }
 
-  #adopt(): void {
-    for (const call of this.#keeper.takeOrphans()) {
-      const id = --this.#lastAdoptedId;
-      this.#post({ type: 'adopted', id, channel: call.channel, input: call.input });
-      this.#follow(id, call);
-    }
+  #adopt(call: PageCall): boolean {
+    if (this.#closed) return false;
+    const id = --this.#lastAdoptedId;
+    this.#post({ type: 'adopted', id, channel: call.channel, input: call.input });
+    this.#follow(id, call);
+    return true;
   }
 
   #follow(id: number, call: PageCall): void {

@@ -1,30 +1,31 @@
 import type { SavedServer } from '../../../shared/api/app.ts';
+import { parseEntryReference, splitLinkedUrl } from '../../../shared/entry-reference.ts';
 import { WorkbenchError } from '../../../shared/errors.ts';
 import { REDACTED } from '../../../shared/redacted.ts';
 import { holdsRedacted, parseReference } from '../../../shared/secret-values.ts';
 import type { Target } from '../../../shared/target.ts';
 import { redactRequest } from '../../redaction/redact-request.ts';
-
-type Values = Record<string, string>;
-
-function mapValues(values: Values, change: (value: string) => string): Values {
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, change(value)]));
-}
-
-function mapSecrets(target: Target, change: (value: string) => string): Pick<Target, 'env' | 'headers'> {
-  return { env: mapValues(target.env, change), headers: mapValues(target.headers, change) };
-}
+import { fillFromEntries, linkUrl, mapSettings } from '../client-configs/linked-target.ts';
 
 /** The server as it may be stored: references stay, and every value that was typed goes. */
 export function withoutSecrets({ target, ...server }: SavedServer): SavedServer {
-  const kept = mapSecrets(target, (value) => (parseReference(value) ? value : REDACTED));
-  return { ...server, target: { ...redactRequest({ target }).target, ...kept } };
+  const redacted = redactRequest({ target }).target;
+  const kept = mapSettings(target, (value) =>
+    parseReference(value) || parseEntryReference(value) ? value : REDACTED,
+  );
+  const command = target.command?.map((word, index) =>
+    parseEntryReference(word) ? word : (redacted.command?.[index] ?? REDACTED),
+  );
+  // Redaction drops a URL's fragment, which is where its reference is.
+  const linked = target.url && splitLinkedUrl(target.url);
+  const url = linked && redacted.url ? linkUrl(redacted.url, linked.entry) : redacted.url;
+  return { ...server, target: { ...redacted, ...kept, command, url } };
 }
 
-/** The target as the server gets it, with each reference read from this process's environment. */
+/** The target as the server gets it, with each reference read from the environment or a client's config. */
 export function withSecrets(target: Target): Target {
   refuseRedacted(target);
-  return { ...target, ...mapSecrets(target, resolveReference) };
+  return fillFromEntries({ ...target, ...mapSettings(target, resolveReference) });
 }
 
 export function refuseRedacted(value: unknown): void {

@@ -3,10 +3,10 @@ import type { Desktop, Handlers } from './handlers/handlers.ts';
 import { createHandlers } from './handlers/index.ts';
 import { jobProcessRunner, type StartJobProcess } from './job-process.ts';
 import { PageCall } from './page-call.ts';
-import { type CallKeeper, PageSession } from './page-session.ts';
+import { type Adopter, type CallKeeper, PageSession } from './page-session.ts';
 
-/** A page that has not come back by then was closed, and not reloaded. */
-const RELOAD_MS = 5_000;
+/** A page that has not come back by then was closed, and not reloaded. A reload on a machine under load is slow. */
+const RELOAD_MS = 20_000;
 
 export interface PageConnection {
   /** Returns false for text that is not a message of the API. */
@@ -21,6 +21,9 @@ export class WindowApi implements CallKeeper {
   readonly #handlers: Handlers;
   readonly #calls = new Set<PageCall>();
   readonly #orphans = new Map<PageCall, NodeJS.Timeout>();
+
+  /** The page that has just loaded, which may have come before the end of the one that it replaces. */
+  #heir: { adopt: Adopter; until: number } | undefined;
 
   constructor(startJobProcess: StartJobProcess, desktop?: Desktop) {
     const runJob = jobProcessRunner(startJobProcess);
@@ -42,6 +45,7 @@ export class WindowApi implements CallKeeper {
   }
 
   orphan(call: PageCall): void {
+    if (this.#heir && Date.now() < this.#heir.until && this.#heir.adopt(call)) return;
     const end = (): void => {
       this.#orphans.delete(call);
       call.abort();
@@ -49,11 +53,13 @@ export class WindowApi implements CallKeeper {
     this.#orphans.set(call, setTimeout(end, RELOAD_MS).unref());
   }
 
-  takeOrphans(): PageCall[] {
-    const calls = [...this.#orphans.keys()];
-    for (const timer of this.#orphans.values()) clearTimeout(timer);
+  offerOrphans(adopt: Adopter): void {
+    this.#heir = { adopt, until: Date.now() + RELOAD_MS };
+    for (const [call, timer] of this.#orphans) {
+      clearTimeout(timer);
+      adopt(call);
+    }
     this.#orphans.clear();
-    return calls;
   }
 
   /** Resolves when every job has ended and its run is saved. */

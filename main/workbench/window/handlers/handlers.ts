@@ -1,3 +1,4 @@
+import type { Theme } from '../../../../shared/api/app.ts';
 import type { FileChoice } from '../../../../shared/api/files.ts';
 import type { Channel, EventOf, OutputOf, ParsedInputOf } from '../../../../shared/api/index.ts';
 import type { RunEvent } from '../../../../shared/api/runs.ts';
@@ -17,6 +18,9 @@ export interface Host {
 /** What only the desktop app can do. */
 export interface Desktop {
   chooseFile(choice: FileChoice): Promise<string | undefined>;
+  setTheme(theme: Theme): void;
+  /** Resolves when the signal aborts. */
+  watchMenu(onCommand: (title: string) => void, signal: AbortSignal): Promise<void>;
 }
 
 export interface CallContext<Event> {
