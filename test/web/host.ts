@@ -4,14 +4,28 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, vi } from 'vitest';
 import { startCli } from '../support/cli.ts';
+import { scratchFolder } from '../support/files.ts';
+
+const HOME_VARIABLES = [
+  'HOME',
+  'USERPROFILE',
+  'APPDATA',
+  'LOCALAPPDATA',
+  'XDG_CONFIG_HOME',
+  'CLAUDE_CONFIG_DIR',
+  'CODEX_HOME',
+  'GEMINI_CLI_HOME',
+];
 
 export const WAIT = { timeout: 60_000 };
 
 export const reportServer = fileURLToPath(new URL('../e2e/report-server.mjs', import.meta.url));
 
 /** Starts `ui` for one test, in a folder of its own that holds its store and where its servers run. */
-export async function startHost(options?: Parameters<typeof startCli>[1]) {
-  const cli = startCli(['ui', '--no-open'], options);
+export async function startHost({ cwd = scratchFolder(), env = {} } = {}) {
+  // The first screen lists the servers of the user's own clients.
+  const homes = Object.fromEntries(HOME_VARIABLES.map((name) => [name, cwd]));
+  const cli = startCli(['ui', '--no-open'], { cwd, env: { ...homes, ...env } });
   const stop = () => {
     cli.child.kill('SIGINT');
     return cli.finished;
