@@ -15,7 +15,7 @@ import { Failure } from '../ui/failure.tsx';
 import { Placeholder } from '../ui/placeholder.tsx';
 import { nameTool, runDemo } from './actions.ts';
 import { CheckToolbar, offerTools } from './check-toolbar.tsx';
-import { run as runAgain } from './runs.ts';
+import { runFromForm } from './runs.ts';
 import { plainCalls, readSettings, type Settings } from './settings.ts';
 import { ProbeForm, SettingsForm } from './settings-form.tsx';
 import { tabOf, updateTab, useCheckTabs } from './store.ts';
@@ -57,7 +57,7 @@ export default function CheckScreen({ server }: { server: Server }): ReactNode {
           )}
         </div>
         {run ? (
-          <RunView run={run} onRunAgain={runnable ? () => runAgain(id) : undefined} onEditTool={editTool}>
+          <RunView run={run} onRunAgain={runnable ? () => runFromForm(id) : undefined} onEditTool={editTool}>
             {demo === 'faulty' && run.status === 'failed' && (
               <Button icon="play" onClick={() => runDemo('fixed').catch(notify)}>
                 Run the fixed twin

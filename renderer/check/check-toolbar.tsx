@@ -4,7 +4,7 @@ import { listTools } from '../servers/servers.ts';
 import { findServer, type Server } from '../servers/store.ts';
 import { useCommand } from '../shell/commands.ts';
 import { Button } from '../ui/button.tsx';
-import { run, stop } from './runs.ts';
+import { runFromForm, stop } from './runs.ts';
 import type { Settings } from './settings.ts';
 import { type CheckTab, editSettings, updateTab, type Watch } from './store.ts';
 import { startWatch, stopWatch, watchedOf } from './watch.ts';
@@ -34,7 +34,7 @@ export function CheckToolbar({ server, tab, runnable }: CheckToolbarProps): Reac
     title: mode === 'check' ? 'Check the server' : 'Run the deadlock probe',
     shortcut: 'Mod+Enter',
     disabled: !runnable || Boolean(runner),
-    run: () => run(id),
+    run: () => runFromForm(id),
   });
   useCommand({ title: 'Stop the check', shortcut: 'Mod+.', disabled: !runner, run: () => stop(id) });
 
@@ -45,7 +45,7 @@ export function CheckToolbar({ server, tab, runnable }: CheckToolbarProps): Reac
         icon={runner ? 'stop' : 'play'}
         data-wide
         disabled={!runner && !runnable}
-        onClick={() => (runner ? stop(id) : run(id))}
+        onClick={() => (runner ? stop(id) : runFromForm(id))}
       >
         {runner ? 'Stop' : 'Run'}
       </Button>

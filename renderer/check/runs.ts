@@ -29,6 +29,12 @@ export async function run(serverId: string): Promise<void> {
   );
 }
 
+/** The settings give way to the results. */
+export function runFromForm(id: string): Promise<void> {
+  updateTab(id, { showsSettings: false });
+  return run(id);
+}
+
 export async function followRun(id: string, request: CheckRun['request'], follow: Follow): Promise<void> {
   const runner = new AbortController();
   let current: CheckRun = startedRun(request);

@@ -3,7 +3,7 @@ import { fromStoredRun, isCheckOrProbe } from '../run/run-state.ts';
 import { type Server, useServers } from '../servers/store.ts';
 import { stop } from './runs.ts';
 import { DEFAULT_SETTINGS, withRequest } from './settings.ts';
-import { showRun, tabOf, updateTab, useCheckTabs } from './store.ts';
+import { showRun, tabOf, updateTab } from './store.ts';
 import { stopWatch } from './watch.ts';
 
 /** Shows each server's last run as it comes into the rail, and ends its work when it leaves. It starts none. */
@@ -13,7 +13,7 @@ export function keepTabsWithServers(): void {
   useServers.subscribe((state, earlier) => {
     const [now, before] = [idsOf(state.servers), idsOf(earlier.servers)];
     for (const id of now) if (!before.has(id)) void restore(id);
-    for (const id of before) if (!now.has(id) && id in useCheckTabs.getState()) close(id);
+    for (const id of before) if (!now.has(id)) close(id);
   });
 }
 

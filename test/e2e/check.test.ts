@@ -1,143 +1,118 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { joinCommand } from '../../shared/command-line.ts';
-import { lineOf } from '../support/files.ts';
+import { lineOf, scratchFolder } from '../support/files.ts';
 import { describeWith } from '../support/requirements.ts';
-import { callsIn, isAlive, reportServer, untilCalled, untilGone, WAIT } from '../web/host.ts';
-import { useBrowser } from './browser.ts';
+import { untilGone, WAIT } from '../web/host.ts';
+import { expectAccessible, useBrowser } from './browser.ts';
 
-describeWith('Chromium', 'the Check screen', (chromium) => {
+const fixture = join(import.meta.dirname, 'check-server.mjs');
+const SECRET = 'typed-5f1c9a77';
+
+describeWith('Chromium', 'the Check tab', (chromium) => {
   const openWindow = useBrowser(chromium);
 
-  test('goes from a command to the line where a call is stuck', async () => {
-    const { page, host, addServer, toolList, field, button, bar, region, verdict, run } = await openWindow();
-    await addServer();
-    expect(await toolList.inputValue()).toBe('status');
-
-    await toolList.selectOption('print_report');
-    expect(JSON.parse(await field('Arguments').inputValue())).toEqual({ title: 'test' });
-    await field('Arguments').fill('{"title": ');
-    expect(await field('Arguments').getAttribute('aria-invalid')).toBe('true');
-    expect(await button('Run').isDisabled()).toBe(true);
-    expect(callsIn(host.cwd)).toEqual([]);
-
-    await run('print_report', { Arguments: '{"title": "May"}', Calls: '3', Threshold: '500ms', Grace: '1s' });
-    await verdict('Failed');
-    expect(await bar('Call 1, stuck').getAttribute('aria-selected')).toBe('true');
-    await bar('Call 3, stuck').click();
-
+  test('goes from one press to the stuck line, and on to the editor', async () => {
+    const editor = join(scratchFolder(), 'code');
+    writeFileSync(editor, '#!/bin/sh\necho "$@" > "$0.log"\n', { mode: 0o755 });
+    const window = await openWindow({ env: { LAUNCH_EDITOR: editor } });
+    const { page, host, addServer, field, button, bar, region, verdict } = window;
+    const inFolder = (name: string) => join(host.cwd, name);
+    const tab = (name: RegExp) => page.getByRole('tab', { name });
     const marked = page.getByRole('figure', { name: 'Source' }).locator('mark');
-    expect(await marked.textContent()).toContain("await once(printer, 'ready')");
-    expect(Number(await marked.getAttribute('data-line'))).toBe(lineOf(reportServer, 'await once'));
-    expect(await region('Request').textContent()).toMatch(/call 3.*print_report.*"May"/);
-    expect(await region('Stack').textContent()).toContain('printReport');
-    expect(await page.locator('footer code').textContent()).toContain(
-      `--tool print_report --args '{"title":"May"}' --concurrent 3 --hang-threshold 500ms --grace-period 1s`,
-    );
-    expect(new Set(callsIn(host.cwd))).toEqual(new Set(['print_report']));
+    writeFileSync(inFolder('package.json'), '{}');
+    writeFileSync(inFolder('server.mjs'), `import ${JSON.stringify(pathToFileURL(fixture))};\n`);
 
-    await page.keyboard.press('ArrowUp');
-    expect(await region('Request').textContent()).toContain('call 2');
+    // No tool is read-only, so none is called until it is included.
+    await addServer([process.execPath, 'server.mjs']);
+    await button('Options').click();
+    await field('Start-up timeout').fill('1m');
+    await button('Options').click();
+    await button('Run').click();
+    await verdict('Untested');
+    await button('Include: print').click();
+    await page.keyboard.insertText('{"title": ');
+    expect(await button('Run').isDisabled()).toBe(true);
+    await page.keyboard.insertText(`"May", "token": "${SECRET}"}`);
+    await field('Threshold').fill('1h');
+    await page.getByText('Not marked read-only').waitFor();
+    await expectAccessible(page);
+
+    // A reload picks the run up, and Stop keeps it.
+    await page.keyboard.press('ControlOrMeta+Enter');
+    await tab(/^Stderr \d/).waitFor();
     await page.reload();
-    await marked.waitFor();
-  });
-
-  test('the demo fails on a line, and its fixed twin passes', async () => {
-    const { page, button, verdict } = await openWindow();
-    await button('Run the demo').click();
-    await verdict('Failed');
-    expect(await page.locator('mark').textContent()).toContain('await');
-
-    await button('Run the fixed twin').click();
-    await verdict('Passed');
-  });
-
-  test('Stop leaves no process', async () => {
-    const { host, addServer, run, button, bar, verdict } = await openWindow();
-    await addServer();
-    await run('print_report');
-    await bar('Call 5, unanswered').waitFor();
-    const pids = await untilCalled(host.cwd);
-    expect(isAlive(pids.server)).toBe(true);
-
+    await bar('Call 1 to print, unanswered').waitFor();
     await button('Stop').click();
     await verdict('Interrupted');
-    await untilGone(pids);
-  });
-
-  test('thousands of calls stay a short list that reaches each of them', async () => {
-    const { page, addServer, run, bar, verdict } = await openWindow();
-    await addServer();
-    await run('status', { Calls: '3000', Threshold: '1h' });
-    await verdict('Passed');
-
-    const list = page.getByRole('listbox', { name: 'Calls' });
-    await list.press('End');
-    await bar('Call 3000, answered').waitFor();
-    expect(await list.getByRole('option').count()).toBeLessThan(50);
-  });
-
-  test('markup from a server stays text', async () => {
-    const { page, addServer, run, button, region, verdict } = await openWindow();
-    await addServer();
-    await run('shout');
-    await verdict('Passed');
-
-    expect(await region('Reply').textContent()).toContain('<img src=x');
-    await button(/^Stderr/).click();
+    await untilGone(JSON.parse(readFileSync(inFolder('pids.json'), 'utf8')));
+    await tab(/^Stderr/).click();
     expect(await region('Stderr').textContent()).toContain('<b id="injected">');
     expect(await page.locator('main img, #injected').count()).toBe(0);
-  });
 
-  test('a server that exits shows the cause, its stderr and a hint', async () => {
-    const { page, addServer } = await openWindow();
-    await addServer(
-      joinCommand([process.execPath, '-e', 'console.error("no", "database"); process.exit(3)']),
-    );
+    // An edit checks it again.
+    await button(/^Settings/).click();
+    await field('Threshold').fill('500ms');
+    await field('Grace').fill('500ms');
+    await button(/^Settings/).click();
+    await page.getByRole('switch', { name: 'Watch' }).check();
+    await page.getByText(`files in ${host.cwd}`).waitFor();
+    appendFileSync(inFolder('server.mjs'), '// edited\n');
+    await verdict('Failed');
+    await page.getByText('server.mjs changed').waitFor();
+    expect(existsSync(inFolder('erased'))).toBe(false);
 
-    expect(await page.getByRole('alert').textContent()).toMatch(/code 3.*no database.*Hint/s);
-  });
+    await bar('Call 1 to print, stuck').click();
+    const line = lineOf(fixture, 'await once');
+    expect(await marked.getAttribute('data-line')).toBe(String(line));
+    expect(await region('Finding').textContent()).toMatch(/Handler stuck.*on a lone first call/);
+    expect(await region('Request').textContent()).toContain('"May"');
+    expect(await region('Stack').textContent()).toContain('print');
+    expect(await region('See it again').textContent()).toContain('--tool print');
+    await expectAccessible(page);
+    await button('Open in editor').click();
+    await expect
+      .poll(() => existsSync(`${editor}.log`) && readFileSync(`${editor}.log`, 'utf8'), WAIT)
+      .toContain(`${fixture}:${line}`);
 
-  test('secrets reach the server but not the store, and are asked for again', async () => {
-    const [typed, inCommand, referred] = ['typed-5f1c9a77', 'flag-0b7e44d2', 'referred-93ac6e10'];
-    const window = await openWindow({ env: { SOME_SETTING: referred } });
-    const { page, host, addServer, run, field, button, verdict } = window;
-    const command = joinCommand([process.execPath, reportServer, '--token', inCommand]);
-    await addServer(`REPORTS_KEY=${typed} ${command}`);
-    await run('whoami', { Calls: '1', Threshold: '1h' });
-    await verdict('Passed');
+    // The timeline zooms and pans by key, drag and wheel, and reads out what is under the pointer.
+    const ticks = () => page.locator('.gridline').allTextContents();
+    const whole = await ticks();
+    await bar('Call 1 to print, stuck').hover();
+    await page.getByRole('tooltip').getByText('print, stuck').waitFor();
+    const { x, y, width } = await bar('Call 1 to print, stuck').boundingBox();
+    for (const move of [
+      () => page.getByRole('listbox', { name: 'Calls' }).press('+'),
+      () => page.mouse.wheel(-2_000, 0),
+      async () => {
+        await page.mouse.down();
+        await page.mouse.move(x + width / 4, y + 4);
+        await page.mouse.up();
+      },
+    ]) {
+      const before = await ticks();
+      await move();
+      await expect.poll(ticks, WAIT).not.toEqual(before);
+    }
+    await button('Fit').click();
+    expect(await ticks()).toEqual(whole);
 
+    // The run and its settings come back, without the secret.
     await page.reload();
-    await verdict('Passed');
-    expect(await field('Server').inputValue()).toContain('[redacted]');
-    await field('Server').fill(command);
-    expect(await field('Variable 1 value').inputValue()).toBe('');
+    await marked.waitFor();
+    expect(await field('Threshold').inputValue()).toBe('500ms');
+    expect(await field('Tool 1 arguments').inputValue()).toMatch(/May.*\[redacted\]/);
     expect(await button('Run').isDisabled()).toBe(true);
+    const stored = readdirSync(inFolder('home')).map((name) => readFileSync(inFolder(`home/${name}`), 'latin1'));
+    expect(stored.join()).toContain('May');
+    expect(stored.join()).not.toContain(SECRET);
 
-    await field('Variable 1 value').fill(`\${SOME_SETTING}`);
-    await button('Run').click();
-    await expect.poll(() => callsIn(host.cwd), WAIT).toEqual([`whoami ${typed}`, `whoami ${referred}`]);
+    // The demo is a deadlock probe.
+    await button('Add a server').click();
+    await button('Run the demo').click();
+    await marked.getByText('ready').waitFor();
+    await button('Run the fixed twin').click();
     await verdict('Passed');
-
-    const home = join(host.cwd, 'home');
-    const stored = readdirSync(home)
-      .map((name) => readFileSync(join(home, name), 'latin1'))
-      .join();
-    expect(stored).toContain('SOME_SETTING');
-    for (const secret of [typed, inCommand, referred]) expect(stored).not.toContain(secret);
-  });
-
-  test('a page without the token says how to get in', async () => {
-    const { page, host, errors, button } = await openWindow();
-    await button('Run the demo').waitFor();
-    expect(page.url()).not.toContain(host.token);
-
-    await page.evaluate(() => sessionStorage.clear());
-    await page.reload();
-    expect(await page.getByRole('alert').textContent()).toContain('no valid token');
-    // The browser logs the refused socket.
-    await expect.poll(() => errors, WAIT).toEqual([expect.stringContaining('WebSocket')]);
-    errors.length = 0;
   });
 });

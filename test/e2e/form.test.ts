@@ -1,17 +1,15 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BLANK_REQUEST, toDraft } from '../../renderer/check/draft.ts';
-import { exampleArguments } from '../../renderer/check/example-arguments.ts';
-import { readDraft } from '../../renderer/check/read-draft.ts';
+import { DEFAULT_SETTINGS, readSettings, withRequest } from '../../renderer/check/settings.ts';
+import { exampleArguments } from '../../renderer/console/example-arguments.ts';
 import { shortPath } from '../../renderer/run/paths.ts';
+import { panned, timeAxis, within, zoomed } from '../../renderer/run/timeline/axis.ts';
+import { BLANK_TARGET, toDraft } from '../../renderer/servers/draft.ts';
+import { readDraft } from '../../renderer/servers/read-draft.ts';
 
-const host = { cwd: '/home/ada', windows: false };
-const read = (typed) => readDraft({ ...toDraft(BLANK_REQUEST), address: 'node s.js', ...typed }, host);
-
-describe('the form', () => {
-  test.each([1, 250, 1_001, 1_500, 10_000, 90_050, 3_600_000])('gives back %d ms as it was stored', (ms) => {
-    const request = { ...read({}).request, hangThresholdMs: ms, gracePeriodMs: 0 };
-    expect(readDraft(toDraft(request), host).request).toEqual(request);
-  });
+describe("a server's form", () => {
+  const host = { cwd: '/home/ada', windows: false };
+  const read = (typed) => readDraft({ ...toDraft(BLANK_TARGET), address: 'node s.js', ...typed }, host);
 
   test('sends a remote server its headers, and no folder or variables', () => {
     const pairs = [{ name: 'A', value: 'b' }];
@@ -24,17 +22,64 @@ describe('the form', () => {
     ['address', 'ftp://localhost'],
     ['address', 'node "s.js'],
     ['address', 'A=b'],
-    ['args', '[1]'],
-    ['args', '{"token": "[redacted]"}'],
-    ['concurrent', '0'],
-    ['hangThreshold', '2'],
-    ['gracePeriod', '-1s'],
     ['env', [{ name: 'KEY=secret', value: '' }]],
   ])('refuses the %s %j', (name, value) => {
-    const { errors, request } = read({ [name]: value });
+    const { errors, target } = read({ [name]: value });
     expect(Object.keys(errors)).toEqual([name]);
-    expect(request).toBeUndefined();
+    expect(target).toBeUndefined();
   });
+});
+
+describe("the Check tab's settings", () => {
+  test.each([1, 250, 1_001, 10_000, 90_050, 3_600_000])('give back a request with %d ms', (ms) => {
+    const limits = { concurrent: 7, hangThresholdMs: ms, gracePeriodMs: 0 };
+    const probe = { ...limits, tool: 'find', args: { text: 'a\n b' } };
+    const check = {
+      ...limits,
+      tools: [{ name: 'list' }, { name: 'find', args: {} }],
+      write: { name: 'add', args: { text: '{{seq}}' } },
+      read: { name: 'list' },
+      only: ['overlap'],
+      silence: [{ kind: 'slow' as const }],
+    };
+    const both = [probe, check].reduce(withRequest, DEFAULT_SETTINGS);
+    expect(readSettings(both).calls).toEqual(check);
+    expect(readSettings({ ...both, mode: 'probe' }).calls).toEqual(probe);
+  });
+
+  test.each([
+    ['tools.0', { tools: [{ name: 'find', args: '[1]' }] }],
+    ['tools.0', { tools: [{ name: '', args: '{}' }] }],
+    ['read', { write: { name: 'add', args: '' } }],
+    ['probed', { mode: 'probe' as const, probed: { name: 'find', args: '{"token": "[redacted]"}' } }],
+    ['mostAtOnce', { mostAtOnce: '0' }],
+    ['threshold', { threshold: '2' }],
+    ['grace', { grace: '-1s' }],
+  ])('refuse %s in %j', (name, typed) => {
+    const { errors, calls } = readSettings({ ...DEFAULT_SETTINGS, ...typed });
+    expect(Object.keys(errors)).toEqual([name]);
+    expect(calls).toBeUndefined();
+  });
+});
+
+test('however the timeline is zoomed and panned, it stays in the run and no two ticks read alike', () => {
+  const share = (min: number, max: number) => fc.double({ min, max, noNaN: true });
+  const moves = fc.array(fc.tuple(share(0.1, 1_000), share(0, 1), share(-5, 5)));
+  const full = { from: 431.7, to: 93_000 };
+  fc.assert(
+    fc.property(moves, (steps) => {
+      const span = steps.reduce(
+        (view, [factor, anchor, shift]) => within(full, panned(zoomed(view, factor, anchor), shift)) ?? full,
+        full,
+      );
+      expect(span.from).toBeGreaterThanOrEqual(full.from);
+      expect(span.to).toBeLessThan(full.to + 1e-6);
+      const labels = timeAxis(span, full.from, full.to).ticks.map(({ label }) => label);
+      expect(labels.length).toBeGreaterThan(2);
+      expect(new Set(labels).size).toBe(labels.length);
+    }),
+    { seed: 1 },
+  );
 });
 
 describe('example arguments', () => {

@@ -3,48 +3,30 @@ import { relative, resolve } from 'node:path';
 import { watch } from 'chokidar';
 import type { WatchEvent } from '../../../shared/api/check.ts';
 import { badUsage, messageOf, WorkbenchError } from '../../../shared/errors.ts';
+import { Edits } from './edits.ts';
 import type { CallContext } from './handlers/handlers.ts';
-import { isCode, isSourceFile, isSourceFolder, sourceFolder } from './source-files.ts';
+import { isSourceFile, isSourceFolder, sourceFolder } from './source-files.ts';
 
 /** Each watched file or folder costs a handle, and each other entry a look. */
 const MOST = { watched: 4_000, seen: 40_000 };
 /** One save or build changes several files. */
 const QUIET_MS = 200;
-/** How many checks in a row a file can ask for by changing while one runs. */
-const TURNS = { code: 1, beingEdited: 5 };
+
+export interface LatestRun {
+  number: number;
+  /** As `Date.now()`, and infinity while it goes on. */
+  endedAt: number;
+}
 
 interface WatchedServer {
   command: string[];
   cwd: string;
-  /** When the server last stopped running, as `Date.now()`. */
-  busyUntil(): number;
-}
-
-/**
- * Tells edits from the server's own writes. A change while the server rests is an edit. One while it runs may be
- * either, so it uses up one of the file's turns, and no server can keep its own check going.
- */
-export class Edits {
-  readonly #turns = new Map<string, number>();
-  readonly #serversData = new Set<string>();
-
-  found(file: string): void {
-    if (isCode(file)) this.#turns.set(file, TURNS.code);
-  }
-
-  isEdit(file: string, whileRunning: boolean): boolean {
-    if (this.#serversData.has(file)) return false;
-    const turns = this.#turns.get(file) ?? 0;
-    if (!whileRunning) this.#turns.set(file, isCode(file) ? TURNS.beingEdited : 1);
-    else if (turns > 0) this.#turns.set(file, turns - 1);
-    else if (!isCode(file)) this.#serversData.add(file);
-    return !whileRunning || turns > 0;
-  }
+  latestRun(): LatestRun | undefined;
 }
 
 /** Tells of each edit to the server's source, until it is aborted. */
 export async function watchSource(
-  { command, cwd, busyUntil }: WatchedServer,
+  { command, cwd, latestRun }: WatchedServer,
   { signal, emit }: CallContext<WatchEvent>,
 ): Promise<void> {
   const folder = sourceFolder(command, cwd);
@@ -72,7 +54,9 @@ export async function watchSource(
 
   function onWrite(file: string, stats?: Stats): void {
     // By the file's own clock, since the news of a server's last write can come after it has ended.
-    if (!edits.isEdit(file, Math.floor(stats?.ctimeMs ?? Date.now()) <= busyUntil())) return;
+    const run = latestRun();
+    const during = run && Math.floor(stats?.ctimeMs ?? Date.now()) <= run.endedAt ? run.number : undefined;
+    if (!edits.isEdit(file, during)) return;
     clearTimeout(quiet);
     quiet = setTimeout(() => emit({ changed: relative(folder, file) }), QUIET_MS);
   }

@@ -3,7 +3,7 @@ import type { CallRecord } from '../../../shared/timeline.ts';
 import { formatMs } from '../../../shared/wording.ts';
 import { Output } from '../../ui/failure.tsx';
 import { formatJson } from '../../ui/format.ts';
-import { outcomeLabel } from '../outcomes.ts';
+import { outcomeOf } from '../outcomes.ts';
 import { isProbe, type RunState } from '../run-state.ts';
 
 /** Only a probe's calls all have the same arguments. Those of other runs vary, and are not kept. */
@@ -24,10 +24,10 @@ export function CallRequest({ call, run }: { call: CallRecord; run: RunState }):
   );
 }
 
-export function CallReply({ call }: { call: CallRecord }): ReactNode {
+export function CallReply({ call, run }: { call: CallRecord; run: RunState }): ReactNode {
   const { reply, start_ms, end_ms } = call;
   const after = end_ms === undefined ? '' : ` after ${formatMs(end_ms - start_ms)}`;
-  const fate = `${outcomeLabel(call)}${after}`;
+  const fate = `${outcomeOf(call, run).label}${after}`;
   if (reply === undefined) return <p className="muted">No reply: {fate}.</p>;
   return <Output title="Reply" note={fate} text={reply} />;
 }

@@ -10,8 +10,8 @@ import { Output } from '../../ui/failure.tsx';
 import { Hint, Prose } from '../../ui/prose.tsx';
 import { folderOf, shortPath } from '../paths.ts';
 import { stackFor } from '../selection.ts';
-import { CallReply } from './call-detail.tsx';
 import { FindingLabel, TRIGGERS } from './finding-label.tsx';
+import { Pane } from './pane.tsx';
 import { Source } from './source.tsx';
 import { Stacks } from './stacks.tsx';
 
@@ -21,9 +21,9 @@ interface FindingDetailProps {
   cwd?: string;
   /** The stored run that has this finding. With it, its places open in the user's editor. */
   runId?: string;
-  /** The call whose reply and stack to show. */
+  /** The call whose stack comes first. */
   call?: CallRecord;
-  /** The request that met the fault. */
+  /** The request that met the fault, and any reply. */
   children?: ReactNode;
 }
 
@@ -37,7 +37,7 @@ export function FindingDetail({ finding, cwd, runId, call, children }: FindingDe
     : undefined;
   return (
     <section className="panes" aria-label="Finding">
-      <div className="pane">
+      <Pane>
         <div>
           <h3 className="finding-tags">
             <FindingLabel finding={finding} />
@@ -60,7 +60,6 @@ export function FindingDetail({ finding, cwd, runId, call, children }: FindingDe
             onOpen={onOpen}
           />
         )}
-        {call && call.outcome !== 'deadlock' && <CallReply call={call} />}
         {evidence.observations.length > 0 && (
           <section aria-label="Evidence">
             <h3 className="section-title">Evidence</h3>
@@ -76,8 +75,8 @@ export function FindingDetail({ finding, cwd, runId, call, children }: FindingDe
         {evidence.stderr && (evidence.exit || !location) && (
           <Output title="End of stderr" text={evidence.stderr} />
         )}
-      </div>
-      <div className="pane">
+      </Pane>
+      <Pane>
         <Hint text={hint} />
         {children}
         {evidence.stacks && (
@@ -97,7 +96,7 @@ export function FindingDetail({ finding, cwd, runId, call, children }: FindingDe
             </div>
           </section>
         )}
-      </div>
+      </Pane>
     </section>
   );
 }

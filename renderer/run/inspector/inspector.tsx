@@ -11,6 +11,7 @@ import { CallReply, CallRequest } from './call-detail.tsx';
 import { ExperimentList, ToolList } from './coverage.tsx';
 import { FindingDetail } from './finding-detail.tsx';
 import { FindingLabel } from './finding-label.tsx';
+import { Pane } from './pane.tsx';
 import { StderrLog } from './stderr-log.tsx';
 
 interface InspectorProps {
@@ -25,17 +26,16 @@ export function Inspector(props: InspectorProps): ReactNode {
   const findings = findingsOf(run);
   const experiments = experimentsOf(run);
   const tools = run.result?.check?.tools;
-  const called = tools?.filter(({ args }) => args).length;
   const { calls, stderr } = run.trace;
   const tabs: { panel: Panel; label: string; count?: string | false; shown: boolean }[] = [
     { panel: 'findings', label: 'Findings', count: `${findings.length}`, shown: findings.length > 0 },
     {
       panel: 'experiments',
       label: 'Experiments',
-      count: progressOf(experiments),
+      count: run.status === 'running' && progressOf(experiments),
       shown: experiments.length > 0,
     },
-    { panel: 'tools', label: 'Tools', count: `${called} of ${tools?.length}`, shown: Boolean(tools) },
+    { panel: 'tools', label: 'Tools', count: `${tools?.length}`, shown: Boolean(tools) },
     {
       panel: 'call',
       label: 'Call',
@@ -78,16 +78,32 @@ function PanelBody({
   onEditTool,
 }: InspectorProps): ReactNode {
   const request = call && <CallRequest call={call} run={run} />;
-  if (panel === 'stderr') return <StderrLog lines={run.trace.stderr} />;
+  if (panel === 'stderr')
+    return (
+      <Pane flush>
+        <StderrLog lines={run.trace.stderr} />
+      </Pane>
+    );
   if (panel === 'tools') return <ToolList tools={run.result?.check?.tools ?? []} onEdit={onEditTool} />;
   if (panel === 'experiments')
-    return <ExperimentList experiments={experimentsOf(run)} notes={run.result?.notes ?? []} />;
+    return (
+      <Pane flush>
+        <ExperimentList experiments={experimentsOf(run)} notes={run.result?.notes ?? []} />
+      </Pane>
+    );
   if (finding) {
     return (
       <>
         <FindingList findings={findingsOf(run)} current={finding} onChoose={onChoose} />
-        <FindingDetail finding={finding} cwd={run.request.target.cwd} runId={run.id} call={call}>
+        <FindingDetail
+          key={keyOf(finding)}
+          finding={finding}
+          cwd={run.request.target.cwd}
+          runId={run.id}
+          call={call}
+        >
           {request}
+          {call && call.outcome !== 'deadlock' && <CallReply call={call} run={run} />}
         </FindingDetail>
       </>
     );
@@ -95,10 +111,10 @@ function PanelBody({
   if (!call) return <p className="pane muted">Select a call to see its request and reply.</p>;
   return (
     <div className="panes">
-      <div className="pane">
-        <CallReply call={call} />
-      </div>
-      <div className="pane">{request}</div>
+      <Pane>
+        <CallReply call={call} run={run} />
+      </Pane>
+      <Pane>{request}</Pane>
     </div>
   );
 }

@@ -1,47 +1,40 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
-import type { Finding } from '../../../shared/findings.ts';
 import type { CallRecord } from '../../../shared/timeline.ts';
 import { formatMs } from '../../../shared/wording.ts';
-import { OUTCOMES, outcomeLabel } from '../outcomes.ts';
+import { outcomeOf } from '../outcomes.ts';
 import { shortPlace } from '../paths.ts';
+import { type CheckRun, findingsOf, isProbe } from '../run-state.ts';
 import { placeOf } from '../selection.ts';
 import { type Axis, extent, isInView } from './axis.ts';
 
 /** More calls than this get denser rows, and a filter. */
 export const ROOMY_ROWS = 7;
 const ROOMY_ROW_PX = 20;
-const VIEWPORT_PX = 140;
+/** A check needs the room for its findings. */
+const VIEWPORT_PX = { probe: 140, check: 104 };
 const DENSE_ROW_PX = 16;
 const SPARE_ROWS = 10;
+/** What a bar's label needs, in percent of the plot. */
+const LABEL_WIDTH = 28;
 
 interface CallListProps {
+  run: CheckRun;
   calls: CallRecord[];
-  findings: Finding[];
   axis: Axis;
-  /** Name each row by its tool, and not by its number. */
-  byTool: boolean;
-  slowAfterMs: number;
   selected: number | undefined;
   onSelect(index: number): void;
   onZoom(call: CallRecord): void;
 }
 
 /** A bar a call. Only the rows in view exist, so ten thousand calls cost what twenty do. */
-export function CallList({
-  calls,
-  findings,
-  axis,
-  byTool,
-  slowAfterMs,
-  selected,
-  onSelect,
-  onZoom,
-}: CallListProps): ReactNode {
+export function CallList({ run, calls, axis, selected, onSelect, onZoom }: CallListProps): ReactNode {
   const id = useId();
+  const byTool = !isProbe(run);
+  const height = VIEWPORT_PX[byTool ? 'check' : 'probe'];
   const viewport = useRef<HTMLDivElement>(null);
   const [scrollTop, setScrollTop] = useState(0);
   const rowPx = calls.length <= ROOMY_ROWS ? ROOMY_ROW_PX : DENSE_ROW_PX;
-  const pageRows = Math.ceil(VIEWPORT_PX / rowPx);
+  const pageRows = Math.ceil(height / rowPx);
   const first = Math.max(Math.floor(scrollTop / rowPx) - SPARE_ROWS, 0);
   const position = calls.findIndex(({ index }) => index === selected);
 
@@ -78,17 +71,14 @@ export function CallList({
       aria-label="Calls"
       aria-activedescendant={position === -1 ? undefined : `${id}-${selected}`}
       tabIndex={0}
-      style={{ maxHeight: VIEWPORT_PX }}
+      style={{ maxHeight: height }}
       onScroll={({ currentTarget }) => setScrollTop(currentTarget.scrollTop)}
       onKeyDown={move}
     >
       <div style={{ height: calls.length * rowPx, paddingTop: first * rowPx }}>
         {calls.slice(first, first + pageRows + 2 * SPARE_ROWS).map((call, offset) => {
-          const { tone } = OUTCOMES[call.outcome];
-          const label = outcomeLabel(call);
+          const { label } = outcomeOf(call, run);
           const elapsed = Math.max((call.end_ms ?? axis.now) - call.start_ms, 0);
-          const overdue = call.outcome === 'pending' && elapsed > slowAfterMs;
-          const location = call.outcome === 'deadlock' && placeOf(call, findings);
           return (
             // biome-ignore lint/a11y/useFocusableInteractive: the list keeps the focus and names its active option
             // biome-ignore lint/a11y/useKeyWithClickEvents: the list handles the keys
@@ -108,15 +98,7 @@ export function CallList({
             >
               <span className="row-label truncate">{byTool ? call.tool : `Call ${call.index}`}</span>
               <span className="plot">
-                {isInView(axis, call.start_ms, call.end_ms) && (
-                  <span
-                    className={`bar ${call.outcome}`}
-                    data-tone={overdue ? 'warn' : tone}
-                    style={extent(axis, call.start_ms, call.end_ms)}
-                  >
-                    {location && <span>{`${location.function}  ${shortPlace(location)}`}</span>}
-                  </span>
-                )}
+                {isInView(axis, call.start_ms, call.end_ms) && <Bar run={run} call={call} axis={axis} />}
               </span>
               <span className="row-value">
                 {call.outcome === 'deadlock' || call.outcome === 'error' ? label : formatMs(elapsed)}
@@ -126,5 +108,23 @@ export function CallList({
         })}
       </div>
     </div>
+  );
+}
+
+function Bar({ run, call, axis }: { call: CallRecord } & Pick<CallListProps, 'run' | 'axis'>): ReactNode {
+  const { outcome, start_ms, end_ms = axis.now } = call;
+  const overdue = outcome === 'pending' && end_ms - start_ms > run.request.hangThresholdMs;
+  const place = outcome === 'deadlock' && placeOf(call, findingsOf(run));
+  const [left, right] = [axis.at(start_ms), axis.at(end_ms)];
+  const outside = right < 100 - LABEL_WIDTH ? 'after' : 'before';
+  return (
+    <span
+      className={`bar ${outcome}`}
+      data-tone={overdue ? 'warn' : outcomeOf(call, run).tone}
+      data-label={right - left < LABEL_WIDTH ? outside : 'inside'}
+      style={extent(axis, start_ms, end_ms)}
+    >
+      {place && <span>{`${place.function}  ${shortPlace(place)}`}</span>}
+    </span>
   );
 }

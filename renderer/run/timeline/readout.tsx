@@ -1,14 +1,15 @@
 import type { ReactNode } from 'react';
-import type { CallRecord, Frame } from '../../../shared/timeline.ts';
+import type { CallRecord } from '../../../shared/timeline.ts';
 import { formatMs } from '../../../shared/wording.ts';
-import { outcomeLabel } from '../outcomes.ts';
+import { outcomeOf } from '../outcomes.ts';
+import type { RunState } from '../run-state.ts';
 import type { Axis } from './axis.ts';
 
 /** A mark this near the cursor, as a share of the plot, is under it. */
 const REACH = 0.0125;
 
 interface ReadoutProps {
-  trace: Frame;
+  run: RunState;
   axis: Axis;
   /** A share of the plot's width. */
   at: number;
@@ -16,7 +17,8 @@ interface ReadoutProps {
 }
 
 /** The cursor's line, and what each row held at that moment. */
-export function Readout({ trace, axis, at, call }: ReadoutProps): ReactNode {
+export function Readout({ run, axis, at, call }: ReadoutProps): ReactNode {
+  const { trace } = run;
   const length = axis.to - axis.from;
   const ms = axis.from + at * length;
   const isUnder = (start: number, end: number): boolean =>
@@ -26,7 +28,8 @@ export function Readout({ trace, axis, at, call }: ReadoutProps): ReactNode {
   const sample = ms <= axis.now ? trace.resources.findLast(({ at_ms }) => at_ms <= ms) : undefined;
   const rows = {
     Call:
-      call && `${call.tool}, ${outcomeLabel(call)}, ${formatMs((call.end_ms ?? axis.now) - call.start_ms)}`,
+      call &&
+      `${call.tool}, ${outcomeOf(call, run).label}, ${formatMs((call.end_ms ?? axis.now) - call.start_ms)}`,
     Liveness:
       ping &&
       (ping.end_ms === undefined ? 'not answered' : `answered in ${formatMs(ping.end_ms - ping.start_ms)}`),

@@ -1,10 +1,10 @@
 import './timeline.css';
 import { type ReactNode, useMemo, useState } from 'react';
-import type { CallOutcome, CallRecord } from '../../../shared/timeline.ts';
+import type { CallRecord } from '../../../shared/timeline.ts';
 import { formatMs } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
-import { OUTCOMES } from '../outcomes.ts';
-import { type CheckRun, findingsOf, isProbe } from '../run-state.ts';
+import { OUTCOMES, type Outcome, outcomeOf } from '../outcomes.ts';
+import { type CheckRun, isProbe } from '../run-state.ts';
 import type { Choice } from '../selection.ts';
 import { type Axis, extent, fullSpan, isInView, timeAxis, zoomed } from './axis.ts';
 import { CallList, ROOMY_ROWS } from './call-list.tsx';
@@ -27,13 +27,13 @@ interface TimelineProps {
 export function Timeline({ run, selected, onChoose }: TimelineProps): ReactNode {
   const { calls, pings, stderr, resources, at_ms } = run.trace;
   const [whole, setWhole] = useState(false);
-  const [filter, setFilter] = useState<CallOutcome>();
+  const [filter, setFilter] = useState<Outcome>();
   const running = run.status === 'running';
   const now = useRunClock(at_ms, running);
   const full = fullSpan(run, now, whole);
   const view = useView(full, selected?.start_ms);
   const axis = timeAxis(view.span, full.from, now);
-  const groups = useMemo(() => groupByOutcome(calls), [calls]);
+  const groups = useMemo(() => groupByOutcome(run), [run]);
   const shown = groups.find(({ outcome }) => outcome === filter)?.members ?? calls;
   const probe = isProbe(run);
   // A check's calls start at different times, so each has deadlines of its own.
@@ -51,7 +51,7 @@ export function Timeline({ run, selected, onChoose }: TimelineProps): ReactNode 
           {timed && <Deadlines axis={axis} start={timed.start_ms} request={run.request} />}
           {view.cursor && (
             <Readout
-              trace={run.trace}
+              run={run}
               axis={axis}
               at={view.cursor.at}
               call={calls.find(({ index }) => index === view.cursor?.call)}
@@ -60,12 +60,10 @@ export function Timeline({ run, selected, onChoose }: TimelineProps): ReactNode 
         </div>
         {calls.length > 0 ? (
           <CallList
-            key={filter}
+            key={filter?.label}
+            run={run}
             calls={shown}
-            findings={findingsOf(run)}
             axis={axis}
-            byTool={!probe}
-            slowAfterMs={run.request.hangThresholdMs}
             selected={selected?.index}
             onSelect={(call) => onChoose({ call })}
             onZoom={({ start_ms, end_ms = now }) =>
@@ -91,19 +89,20 @@ export function Timeline({ run, selected, onChoose }: TimelineProps): ReactNode 
         {calls.length > ROOMY_ROWS &&
           groups.map(({ outcome, members }) => (
             <button
-              key={outcome}
+              key={outcome.label}
               type="button"
               className="chip"
               title="Show only these calls"
               aria-pressed={filter === outcome}
               onClick={() => setFilter(filter === outcome ? undefined : outcome)}
             >
-              <span className="swatch" data-tone={OUTCOMES[outcome].tone} />
-              {members.length.toLocaleString('en')} {OUTCOMES[outcome].label}
+              <span className="swatch" data-tone={outcome.tone} />
+              {members.length.toLocaleString('en')} {outcome.label}
             </button>
           ))}
         <span className="muted truncate">
-          {!probe && 'Only first calls, stuck calls and first failures are drawn, from all its processes.'}
+          {!probe &&
+            'Only first calls, stuck calls and first failures are drawn, from all of the server’s processes.'}
         </span>
         <ZoomButtons view={view} />
       </div>
@@ -115,9 +114,12 @@ function isLate({ outcome }: CallRecord): boolean {
   return outcome === 'pending' || outcome === 'slow' || outcome === 'deadlock';
 }
 
-function groupByOutcome(calls: CallRecord[]): { outcome: CallOutcome; members: CallRecord[] }[] {
-  return (Object.keys(OUTCOMES) as CallOutcome[])
-    .map((outcome) => ({ outcome, members: calls.filter((call) => call.outcome === outcome) }))
+function groupByOutcome(run: CheckRun): { outcome: Outcome; members: CallRecord[] }[] {
+  return Object.values(OUTCOMES)
+    .map((outcome) => ({
+      outcome,
+      members: run.trace.calls.filter((call) => outcomeOf(call, run) === outcome),
+    }))
     .filter(({ members }) => members.length > 0);
 }
 

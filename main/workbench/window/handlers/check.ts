@@ -5,6 +5,7 @@ import { redactRequest } from '../../../redaction/redact-request.ts';
 import { Documents } from '../../../store/documents.ts';
 import type { RunOptions } from '../../workbench.ts';
 import { refuseRedacted, withSecrets } from '../secrets.ts';
+import type { LatestRun } from '../watch-source.ts';
 import { type CallContext, type Handlers, type Host, relayRun } from './handlers.ts';
 
 type Request = LastCheck['requests'][number];
@@ -13,8 +14,7 @@ const DOCUMENT = 'check';
 
 export function checkHandlers({ workbench, database }: Host): Handlers<typeof checkChannels> {
   const documents = async (serverId: string): Promise<Documents> => new Documents(await database(), serverId);
-  /** By server: when its latest run ended, or infinity while it goes on. */
-  const busyUntil = new Map<string, number>();
+  const latestRuns = new Map<string, LatestRun>();
 
   async function remember(serverId: string, runId: string, request: Request): Promise<void> {
     const kept = await documents(serverId);
@@ -36,8 +36,11 @@ export function checkHandlers({ workbench, database }: Host): Handlers<typeof ch
       remember(serverId, runId, request).catch(() => {});
       relay.onStart?.(runId);
     };
-    busyUntil.set(serverId, Infinity);
-    return start(request, { ...relay, onStart }).finally(() => busyUntil.set(serverId, Date.now()));
+    const latest = { number: (latestRuns.get(serverId)?.number ?? 0) + 1, endedAt: Infinity };
+    latestRuns.set(serverId, latest);
+    return start(request, { ...relay, onStart }).finally(() => {
+      latest.endedAt = Date.now();
+    });
   }
 
   return {
@@ -46,7 +49,7 @@ export function checkHandlers({ workbench, database }: Host): Handlers<typeof ch
     'check.last': async ({ serverId }) => (await documents(serverId)).get<LastCheck>(DOCUMENT),
     async 'check.watch'({ serverId, ...server }, call) {
       const { watchSource } = await import('../watch-source.ts');
-      await watchSource({ ...server, busyUntil: () => busyUntil.get(serverId) ?? 0 }, call);
+      await watchSource({ ...server, latestRun: () => latestRuns.get(serverId) }, call);
     },
     async 'check.edit'({ runId, ...place }) {
       const { openInEditor } = await import('../open-in-editor.ts');
