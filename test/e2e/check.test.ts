@@ -36,7 +36,7 @@ describeWith('Chromium', 'the Check tab', (chromium) => {
     expect(await button('Run').isDisabled()).toBe(true);
     await page.keyboard.insertText(`"May", "token": "${SECRET}"}`);
     await field('Threshold').fill('1h');
-    await page.getByText('Not marked read-only').waitFor();
+    await page.getByText('has its real effect').waitFor();
     await expectAccessible(page);
 
     // A reload picks the run up, and Stop keeps it.
@@ -104,7 +104,9 @@ describeWith('Chromium', 'the Check tab', (chromium) => {
     expect(await field('Threshold').inputValue()).toBe('500ms');
     expect(await field('Tool 1 arguments').inputValue()).toMatch(/May.*\[redacted\]/);
     expect(await button('Run').isDisabled()).toBe(true);
-    const stored = readdirSync(inFolder('home')).map((name) => readFileSync(inFolder(`home/${name}`), 'latin1'));
+    const stored = readdirSync(inFolder('home')).map((name) =>
+      readFileSync(inFolder(`home/${name}`), 'latin1'),
+    );
     expect(stored.join()).toContain('May');
     expect(stored.join()).not.toContain(SECRET);
 

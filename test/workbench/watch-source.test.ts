@@ -51,7 +51,9 @@ describe('a watch', () => {
 
   test('refuses a folder that is too large', async () => {
     const files = Array.from({ length: 4_001 }, (_, index) => `${index}.py`);
-    await expect(startWatch(write(scratchFolder(), files)).ended).rejects.toMatchObject({ code: 'limit-exceeded' });
+    await expect(startWatch(write(scratchFolder(), files)).ended).rejects.toMatchObject({
+      code: 'limit-exceeded',
+    });
   });
 
   test('is of the project that the command names', () => {
@@ -68,14 +70,19 @@ describe('a watch', () => {
     ['generated.py', false, 1],
     ['data.json', true, 1],
     ['generated.py', true, 3],
-  ])('cannot be kept going by a server that writes %s in each run (also at rest: %s)', (file, atRest, reruns) => {
-    const edits = new Edits();
-    edits.found(file);
-    if (atRest) expect(edits.isEdit(file, undefined)).toBe(true);
-    const runs = [1, 2, 3, 4, 5].filter((run) => [edits.isEdit(file, run), edits.isEdit(file, run)].includes(true));
-    expect(runs).toHaveLength(reruns);
-    expect(edits.isEdit(file, undefined)).toBe(file.endsWith('.py'));
-  });
+  ])(
+    'cannot be kept going by a server that writes %s in each run (also at rest: %s)',
+    (file, atRest, reruns) => {
+      const edits = new Edits();
+      edits.found(file);
+      if (atRest) expect(edits.isEdit(file, undefined)).toBe(true);
+      const runs = [1, 2, 3, 4, 5].filter((run) =>
+        [edits.isEdit(file, run), edits.isEdit(file, run)].includes(true),
+      );
+      expect(runs).toHaveLength(reruns);
+      expect(edits.isEdit(file, undefined)).toBe(file.endsWith('.py'));
+    },
+  );
 });
 
 test('the editor opens only a file that is there, at a place that a finding names', async () => {
