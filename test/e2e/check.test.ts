@@ -17,9 +17,10 @@ describeWith('Chromium', 'the Check tab', (chromium) => {
     const editor = join(scratchFolder(), 'code');
     writeFileSync(editor, '#!/bin/sh\necho "$@" > "$0.log"\n', { mode: 0o755 });
     const window = await openWindow({ env: { LAUNCH_EDITOR: editor } });
-    const { page, host, addServer, field, button, bar, region, verdict } = window;
+    const { page, host, addServer, field, button, region, verdict } = window;
     const inFolder = (name: string) => join(host.cwd, name);
     const tab = (name: RegExp) => page.getByRole('tab', { name });
+    const firstBar = page.getByRole('listbox', { name: 'Calls' }).getByRole('option').first();
     const marked = page.getByRole('figure', { name: 'Source' }).locator('mark');
     writeFileSync(inFolder('package.json'), '{}');
     writeFileSync(inFolder('server.mjs'), `import ${JSON.stringify(pathToFileURL(fixture))};\n`);
@@ -43,7 +44,7 @@ describeWith('Chromium', 'the Check tab', (chromium) => {
     await page.keyboard.press('ControlOrMeta+Enter');
     await tab(/^Stderr \d/).waitFor();
     await page.reload();
-    await bar('Call 1 to print, unanswered').waitFor();
+    expect(await firstBar.getAttribute('aria-description')).toBe('Call 1, unanswered');
     await button('Stop').click();
     await verdict('Interrupted');
     await untilGone(JSON.parse(readFileSync(inFolder('pids.json'), 'utf8')));
@@ -63,7 +64,7 @@ describeWith('Chromium', 'the Check tab', (chromium) => {
     await page.getByText('server.mjs changed').waitFor();
     expect(existsSync(inFolder('erased'))).toBe(false);
 
-    await bar('Call 1 to print, stuck').click();
+    await firstBar.click();
     const line = lineOf(fixture, 'await once');
     expect(await marked.getAttribute('data-line')).toBe(String(line));
     expect(await region('Finding').textContent()).toMatch(/Handler stuck.*on a lone first call/);
@@ -79,9 +80,9 @@ describeWith('Chromium', 'the Check tab', (chromium) => {
     // The timeline zooms and pans by key, drag and wheel, and reads out what is under the pointer.
     const ticks = () => page.locator('.gridline').allTextContents();
     const whole = await ticks();
-    await bar('Call 1 to print, stuck').hover();
+    await firstBar.hover();
     await page.getByRole('tooltip').getByText('print, stuck').waitFor();
-    const { x, y, width } = await bar('Call 1 to print, stuck').boundingBox();
+    const { x, y, width } = await firstBar.boundingBox();
     for (const move of [
       () => page.getByRole('listbox', { name: 'Calls' }).press('+'),
       () => page.mouse.wheel(-2_000, 0),

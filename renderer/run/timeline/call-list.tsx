@@ -87,7 +87,7 @@ export function CallList({ run, calls, axis, selected, onSelect, onZoom }: CallL
               id={`${id}-${call.index}`}
               className="timeline-row call"
               role="option"
-              aria-label={`Call ${call.index}${byTool ? ` to ${call.tool}` : ''}, ${label}`}
+              aria-description={`Call ${call.index}, ${label}`}
               data-call={call.index}
               aria-selected={call.index === selected}
               aria-posinset={first + offset + 1}
