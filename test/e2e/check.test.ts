@@ -44,7 +44,7 @@ describeWith('Chromium', 'the Check tab', (chromium) => {
     await page.keyboard.press('ControlOrMeta+Enter');
     await tab(/^Stderr \d/).waitFor();
     await page.reload();
-    expect(await firstBar.getAttribute('aria-description')).toBe('Call 1, unanswered');
+    expect(await firstBar.textContent()).toMatch(/^print.*unanswered$/);
     await button('Stop').click();
     await verdict('Interrupted');
     await untilGone(JSON.parse(readFileSync(inFolder('pids.json'), 'utf8')));

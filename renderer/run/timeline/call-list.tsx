@@ -78,6 +78,7 @@ export function CallList({ run, calls, axis, selected, onSelect, onZoom }: CallL
       <div style={{ height: calls.length * rowPx, paddingTop: first * rowPx }}>
         {calls.slice(first, first + pageRows + 2 * SPARE_ROWS).map((call, offset) => {
           const { label } = outcomeOf(call, run);
+          const isTimed = call.outcome !== 'deadlock' && call.outcome !== 'error';
           const elapsed = Math.max((call.end_ms ?? axis.now) - call.start_ms, 0);
           return (
             // biome-ignore lint/a11y/useFocusableInteractive: the list keeps the focus and names its active option
@@ -87,7 +88,6 @@ export function CallList({ run, calls, axis, selected, onSelect, onZoom }: CallL
               id={`${id}-${call.index}`}
               className="timeline-row call"
               role="option"
-              aria-description={`Call ${call.index}, ${label}`}
               data-call={call.index}
               aria-selected={call.index === selected}
               aria-posinset={first + offset + 1}
@@ -101,7 +101,8 @@ export function CallList({ run, calls, axis, selected, onSelect, onZoom }: CallL
                 {isInView(axis, call.start_ms, call.end_ms) && <Bar run={run} call={call} axis={axis} />}
               </span>
               <span className="row-value">
-                {call.outcome === 'deadlock' || call.outcome === 'error' ? label : formatMs(elapsed)}
+                {isTimed && `${formatMs(elapsed)} `}
+                <span className={isTimed ? 'told-by-colour' : undefined}>{label}</span>
               </span>
             </div>
           );
