@@ -7,6 +7,9 @@ export interface EntryReference {
   word?: number;
 }
 
+/** Shown where a referenced secret would be. */
+export const MASK = '***';
+
 const REFERENCE =
   /^\$\{from:(?<client>[a-z-]+):(?<name>[^@#}]*)(?:@(?<project>[^@#}]+))?(?:#(?<word>\d+))?\}$/;
 

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { MAX_NAME_LENGTH } from '../../shared/api/app.ts';
+import { MAX_NAME_LENGTH } from '../../shared/window-settings.ts';
 import { useCommand } from '../shell/commands.ts';
 import { notify, showServer, TAB_TITLES, type Tab } from '../shell/store.ts';
 import { Button } from '../ui/button.tsx';

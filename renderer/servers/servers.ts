@@ -75,9 +75,15 @@ async function addServer({ id, name, target }: SavedServer): Promise<string> {
 /** The id of the server that a client calls `name`. Importing it again adds the variables and headers that are new. */
 export async function importServer(name: string, found: Target): Promise<string> {
   const target = found.command ? { ...found, cwd: found.cwd ?? hostInfo().cwd } : found;
+  // Entries that differ only in their variables are two servers, and one that was renamed keeps its references.
+  const settings = ({ env, headers }: Target): string => JSON.stringify([env, headers]);
   const known = useServers
     .getState()
-    .servers.find((server) => server.name === name && sameServer(server.saved, target));
+    .servers.find(
+      (server) =>
+        sameServer(server.saved, target) &&
+        (server.name === name || settings(server.saved) === settings(target)),
+    );
   if (!known) return addServer({ id: crypto.randomUUID(), name, target });
   const { env, headers } = toDraft({
     ...target,

@@ -25,7 +25,11 @@ export function TargetForm({ server }: { server: Server }): ReactNode {
         <DraftField server={server} errors={errors} name="address" label="Server" className="grow inline" />
         <Button icon="chevron" look="quiet" aria-expanded={expanded} onClick={() => setExpanded(!expanded)}>
           Options
-          {count > 0 && <span className="target-count">{count}</span>}
+          {count > 0 && (
+            <span className="target-count" aria-hidden>
+              {count}
+            </span>
+          )}
         </Button>
       </div>
       {expanded && <TargetOptions server={server} errors={errors} />}

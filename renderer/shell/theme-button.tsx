@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Theme } from '../../shared/api/app.ts';
+import type { Theme } from '../../shared/window-settings.ts';
 import { Button } from '../ui/button.tsx';
 import { useTheme } from '../ui/theme.ts';
 import { chooseTheme } from './window-commands.ts';

@@ -1,5 +1,5 @@
-import { THEMES, type Theme } from '../../shared/api/app.ts';
 import { WINDOW_SHORTCUTS, type WindowCommand } from '../../shared/window-commands.ts';
+import { THEMES, type Theme } from '../../shared/window-settings.ts';
 import { call } from '../api/client.ts';
 import { runDemo } from '../check/actions.ts';
 import { serverLabel } from '../servers/server-label.ts';

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Theme } from '../../shared/api/app.ts';
+import type { Theme } from '../../shared/window-settings.ts';
 
 const systemDark = matchMedia('(prefers-color-scheme: dark)');
 

@@ -1,10 +1,12 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { create } from 'zustand';
-import { type Discovery, type FoundServer, MAX_NAME_LENGTH } from '../../shared/api/app.ts';
+import type { Discovery, FoundServer } from '../../shared/api/app.ts';
+import { joinCommand } from '../../shared/command-line.ts';
+import { MASK, parseEntryReference, splitLinkedUrl } from '../../shared/entry-reference.ts';
 import type { Target } from '../../shared/target.ts';
+import { MAX_NAME_LENGTH } from '../../shared/window-settings.ts';
 import { call } from '../api/client.ts';
 import { startCheck } from '../check/actions.ts';
-import { toDraft } from '../servers/draft.ts';
 import { importServer } from '../servers/servers.ts';
 import { notify, showServer } from '../shell/store.ts';
 import { Button } from '../ui/button.tsx';
@@ -68,8 +70,11 @@ function FoundRow({ server }: { server: FoundServer }): ReactNode {
   );
 }
 
-function Address({ target }: { target: Target }): ReactNode {
-  const { address, cwd } = toDraft(target);
+function Address({ target: { command, url = '', cwd } }: { target: Target }): ReactNode {
+  const address =
+    command?.map((word) => (parseEntryReference(word) ? MASK : joinCommand([word]))).join(' ') ??
+    splitLinkedUrl(url)?.shown ??
+    url;
   // In full, since Check runs it and a project's config may come from anyone.
   return (
     <p className="mono muted">

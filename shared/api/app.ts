@@ -2,12 +2,8 @@ import { z } from 'zod';
 import type { ErrorReport } from '../error-report.ts';
 import type { ProbeRequest, ToolListing } from '../jobs.ts';
 import { type Target, targetSchema } from '../target.ts';
+import { MAX_NAME_LENGTH, THEMES, type Theme } from '../window-settings.ts';
 import { channel, id, nothing } from './channel.ts';
-
-export const MAX_NAME_LENGTH = 200;
-export const THEMES = ['system', 'light', 'dark'] as const;
-
-export type Theme = (typeof THEMES)[number];
 
 const savedServerSchema = z.strictObject({
   id,

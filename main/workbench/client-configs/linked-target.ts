@@ -1,6 +1,7 @@
 import {
   type EntryReference,
   formatEntryReference,
+  MASK,
   parseEntryReference,
   splitLinkedUrl,
 } from '../../../shared/entry-reference.ts';
@@ -11,8 +12,6 @@ import { redactRequest } from '../../redaction/redact-request.ts';
 import { CLIENTS } from './clients.ts';
 import { outcomeOf } from './index.ts';
 import { type FileCache, readSources } from './search.ts';
-
-const MASK = '***';
 
 type Settings = Pick<Target, 'env' | 'headers'>;
 

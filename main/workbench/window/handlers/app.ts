@@ -1,4 +1,5 @@
-import type { appChannels, Theme } from '../../../../shared/api/app.ts';
+import type { appChannels } from '../../../../shared/api/app.ts';
+import type { Theme } from '../../../../shared/window-settings.ts';
 import { Documents } from '../../../store/documents.ts';
 import { SavedServers } from '../../../store/saved-servers.ts';
 import { discoverServers } from '../../client-configs/discover.ts';

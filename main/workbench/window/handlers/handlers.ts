@@ -1,8 +1,8 @@
-import type { Theme } from '../../../../shared/api/app.ts';
 import type { FileChoice } from '../../../../shared/api/files.ts';
 import type { Channel, EventOf, OutputOf, ParsedInputOf } from '../../../../shared/api/index.ts';
 import type { RunEvent } from '../../../../shared/api/runs.ts';
 import type { JobRunner } from '../../../../shared/jobs.ts';
+import type { Theme } from '../../../../shared/window-settings.ts';
 import type { Database } from '../../../store/database.ts';
 import type { RunOptions, Workbench } from '../../workbench.ts';
 
