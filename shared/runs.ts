@@ -4,7 +4,8 @@ import type { RunResult } from './run-result.ts';
 import type { Frame } from './timeline.ts';
 
 /** `error` could not run. `interrupted` was stopped by the user, or its process died. */
-export type RunStatus = 'running' | 'passed' | 'failed' | 'error' | 'interrupted';
+export const RUN_STATUSES = ['running', 'passed', 'failed', 'error', 'interrupted'] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
 
 export interface RunSummary {
   id: string;
@@ -13,6 +14,8 @@ export interface RunSummary {
   scenario: string;
   /** The command or URL as one line, with no secret. */
   server: string;
+  /** The tools that it called, or until it has ended those that it was given. */
+  tool?: string;
   /** The verdict in one sentence, once there is one. */
   summary?: string;
   duration_secs?: number;
@@ -23,6 +26,12 @@ export interface StoredRun extends RunSummary {
   request: ProbeRequest | LoadRequest | CheckRequest;
   frames: Frame[];
   result?: RunResult;
+}
+
+/** `runs` are new, or take the place of those with their ids. */
+export interface RunChanges {
+  runs: RunSummary[];
+  deleted: string[];
 }
 
 export const REPORT_FORMATS = ['markdown', 'html', 'json', 'junit', 'prometheus', 'terminal'] as const;

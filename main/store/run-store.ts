@@ -2,15 +2,18 @@ import { WorkbenchError } from '../../shared/errors.ts';
 import type { RunResult } from '../../shared/run-result.ts';
 import { type RunStatus, type RunSummary, type StoredRun, statusOf } from '../../shared/runs.ts';
 import type { Frame } from '../../shared/timeline.ts';
+import { someOf } from '../../shared/wording.ts';
 import { isAlive } from '../is-alive.ts';
 import type { Database } from './database.ts';
 
 /** A live run saves several frames a second. After this long without one, its pid belongs to someone else. */
 const STALE_MS = 60_000;
+const TOOLS_LISTED = 20;
 const SUMMARY_COLUMNS =
-  'id, started_at, status, scenario, server, summary, duration_secs, owner_pid, updated_at';
+  'id, started_at, status, scenario, server, tool, summary, duration_secs, owner_pid, updated_at';
 
-interface SummaryRow extends Omit<RunSummary, 'summary' | 'duration_secs'> {
+interface SummaryRow extends Omit<RunSummary, 'tool' | 'summary' | 'duration_secs'> {
+  tool: string | null;
   summary: string | null;
   duration_secs: number | null;
   owner_pid: number;
@@ -29,10 +32,16 @@ export class RunStore {
   begin({ request, ...run }: NewRun): void {
     this.#database
       .prepare(
-        `INSERT INTO runs (id, started_at, status, scenario, server, owner_pid, updated_at, request)
-         VALUES (@id, @started_at, 'running', @scenario, @server, @pid, @now, @request)`,
+        `INSERT INTO runs (id, started_at, status, scenario, server, tool, owner_pid, updated_at, request)
+         VALUES (@id, @started_at, 'running', @scenario, @server, @tool, @pid, @now, @request)`,
       )
-      .run({ ...run, pid: process.pid, now: Date.now(), request: JSON.stringify(request) });
+      .run({
+        ...run,
+        tool: toolColumn(toolsOf(request)),
+        pid: process.pid,
+        now: Date.now(),
+        request: JSON.stringify(request),
+      });
   }
 
   addFrame(id: string, frame: Frame): void {
@@ -51,36 +60,80 @@ export class RunStore {
 
   finish(result: RunResult): void {
     this.#database
-      .prepare('UPDATE runs SET status = ?, summary = ?, duration_secs = ?, result = ? WHERE id = ?')
-      .run(statusOf(result), result.summary, result.duration_secs, JSON.stringify(result), result.run_id);
+      .prepare(
+        'UPDATE runs SET status = ?, tool = coalesce(?, tool), summary = ?, duration_secs = ?, result = ? WHERE id = ?',
+      )
+      .run(
+        statusOf(result),
+        toolColumn(result.coverage?.called),
+        result.summary,
+        result.duration_secs,
+        JSON.stringify(result),
+        result.run_id,
+      );
   }
 
   /** The newest first. `before` is the id of the last run of the previous page. */
   list({ limit, before = '~' }: { limit: number; before?: string }): RunSummary[] {
     return this.#database
       .prepare<[string, number], SummaryRow>(
-        `SELECT ${SUMMARY_COLUMNS} FROM runs WHERE id < ? ORDER BY id DESC LIMIT ?`,
+        `SELECT ${SUMMARY_COLUMNS} FROM runs INDEXED BY run_list WHERE id < ? ORDER BY id DESC LIMIT ?`,
       )
       .all(before, limit)
       .map(toSummary);
   }
 
+  /** Nothing if there is no such run. */
+  summary(id: string): RunSummary | undefined {
+    const row = this.#database
+      .prepare<[string], SummaryRow>(`SELECT ${SUMMARY_COLUMNS} FROM runs INDEXED BY run_list WHERE id = ?`)
+      .get(id);
+    return row && toSummary(row);
+  }
+
+  /** It rises whenever a run begins, ends or is deleted, in any process. */
+  revision(): number {
+    return this.#database
+      .prepare('SELECT coalesce(max(revision), 0) FROM run_changes')
+      .pluck()
+      .get() as number;
+  }
+
+  changedSince(revision: number): string[] {
+    return this.#database
+      .prepare<[number], string>('SELECT run_id FROM run_changes WHERE revision > ?')
+      .pluck()
+      .all(revision);
+  }
+
   /** Takes an id, a start of one that only one run has, or `latest`. */
   get(reference: string): StoredRun {
-    const id = this.#resolve(reference);
-    const { request, result, ...row } = this.#database
-      .prepare(`SELECT ${SUMMARY_COLUMNS}, request, result FROM runs WHERE id = ?`)
-      .get(id) as SummaryRow & { request: string; result: string | null };
-    const frames = this.#database
-      .prepare('SELECT frame FROM frames WHERE run_id = ? ORDER BY id')
-      .pluck()
-      .all(id);
+    const run = this.getWithoutFrames(reference);
+    return { ...run, frames: this.framesAfter(run.id).frames };
+  }
+
+  getWithoutFrames(reference: string): Omit<StoredRun, 'frames'> {
+    const { request, result, ...row } = this.#database.transaction(
+      () =>
+        this.#database
+          .prepare(`SELECT ${SUMMARY_COLUMNS}, request, result FROM runs WHERE id = ?`)
+          .get(this.#resolve(reference)) as SummaryRow & { request: string; result: string | null },
+    )();
     return {
       ...toSummary(row),
       request: JSON.parse(request),
-      frames: frames.map((frame) => JSON.parse(frame as string)),
       result: result === null ? undefined : JSON.parse(result),
     };
+  }
+
+  /** Given the `cursor` of an earlier call, only the frames that came since. */
+  framesAfter(id: string, cursor = 0): { frames: Frame[]; cursor: number } {
+    const rows = this.#database
+      .prepare<[string, number], { id: number; frame: string }>(
+        'SELECT id, frame FROM frames WHERE run_id = ? AND id > ? ORDER BY id',
+      )
+      .all(id, cursor);
+    return { frames: rows.map(({ frame }) => JSON.parse(frame)), cursor: rows.at(-1)?.id ?? cursor };
   }
 
   delete(id: string): void {
@@ -105,8 +158,24 @@ export class RunStore {
   }
 }
 
-function toSummary({ owner_pid, updated_at, summary, duration_secs, ...row }: SummaryRow): RunSummary {
+function toolsOf(request: StoredRun['request']): string[] {
+  if ('tools' in request) return request.tools.map(({ name }) => name);
+  const { tool } = 'scenario' in request ? request.scenario : request;
+  return typeof tool === 'string' ? [tool] : [];
+}
+
+function toolColumn(tools: readonly string[] = []): string | null {
+  return someOf(tools, TOOLS_LISTED) || null;
+}
+
+function toSummary({ owner_pid, updated_at, tool, summary, duration_secs, ...row }: SummaryRow): RunSummary {
   const abandoned = row.status === 'running' && (!isAlive(owner_pid) || Date.now() - updated_at > STALE_MS);
   const status: RunStatus = abandoned ? 'interrupted' : row.status;
-  return { ...row, status, summary: summary ?? undefined, duration_secs: duration_secs ?? undefined };
+  return {
+    ...row,
+    status,
+    tool: tool ?? undefined,
+    summary: summary ?? undefined,
+    duration_secs: duration_secs ?? undefined,
+  };
 }

@@ -107,16 +107,22 @@ export class Workbench {
     return (await this.#runs()).get(reference);
   }
 
-  async exportRun(reference: string, format: ReportFormat): Promise<string> {
-    const run = await this.getRun(reference);
+  /** Of a run whose process died, it is made from the frames. */
+  async getResult(reference: string): Promise<RunResult> {
+    const runs = await this.#runs();
+    const run = runs.getWithoutFrames(reference);
     if (run.status === 'running') {
       throw new WorkbenchError({
         code: 'not-found',
         message: `Run ${run.id} is still going.`,
-        hint: 'Export it when it has ended.',
+        hint: 'Try again when it has ended.',
       });
     }
-    return renderReport(run.result ?? unfinishedResult(run), format);
+    return run.result ?? unfinishedResult(runs.get(run.id));
+  }
+
+  async exportRun(reference: string, format: ReportFormat): Promise<string> {
+    return renderReport(await this.getResult(reference), format);
   }
 
   async deleteRun(id: string): Promise<void> {

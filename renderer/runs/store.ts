@@ -1,62 +1,49 @@
 import { create } from 'zustand';
 import type { ErrorReport } from '../../shared/error-report.ts';
 import { toErrorReport } from '../../shared/errors.ts';
-import { REPORTS, type ReportFormat, type RunSummary } from '../../shared/runs.ts';
+import type { ReportFormat, RunChanges, RunStatus, RunSummary } from '../../shared/runs.ts';
 import { call } from '../api/client.ts';
-import { forgetRun } from '../check/actions.ts';
-import { fromStoredRun, type RunState } from '../run/run-state.ts';
-import { navigate } from '../shell/store.ts';
-
-const PAGE_SIZE = 100;
 
 interface RunsState {
+  /** Newest first. */
   runs?: RunSummary[];
-  limit: number;
-  listError?: ErrorReport;
-  opened?: { id: string; run?: RunState; error?: ErrorReport };
+  error?: ErrorReport;
+  words: string;
+  verdict?: RunStatus;
+  /** The id of the row that the keyboard is on. */
+  cursor?: string;
+  picked: ReadonlySet<string>;
+  format: ReportFormat;
 }
 
-export const useRuns = create<RunsState>(() => ({ limit: PAGE_SIZE }));
+export const useRuns = create<RunsState>(() => ({ words: '', picked: new Set(), format: 'markdown' }));
 
-export async function refreshRuns(): Promise<void> {
-  try {
-    const runs = await call('runs.list', { limit: useRuns.getState().limit });
-    useRuns.setState({ runs, listError: undefined });
-  } catch (error) {
-    useRuns.setState({ listError: toErrorReport(error) });
-  }
+let watching = false;
+
+/** Keeps the list up to date from its first showing on, so that it is there at once the next time. */
+export function watchRuns(): void {
+  if (watching) return;
+  watching = true;
+  useRuns.setState({ runs: undefined, error: undefined });
+  call('runs.watch', {}, { onEvent: applyChanges }).catch((error: unknown) => {
+    watching = false;
+    useRuns.setState({ error: toErrorReport(error) });
+  });
 }
 
-export function showOlderRuns(): Promise<void> {
-  useRuns.setState(({ limit }) => ({ limit: limit + PAGE_SIZE }));
-  return refreshRuns();
+export function applyChanges({ runs, deleted }: RunChanges): void {
+  const outdated = new Set([...deleted, ...runs.map(({ id }) => id)]);
+  useRuns.setState(({ runs: known = [] }) => ({
+    runs: [...known.filter(({ id }) => !outdated.has(id)), ...runs].sort((a, b) => (a.id < b.id ? 1 : -1)),
+  }));
 }
 
-/** Reads a run, or what is new in it while it is still going. */
-export async function refreshRun(id: string): Promise<void> {
-  const { opened } = useRuns.getState();
-  const earlier = opened?.id === id ? opened.run : undefined;
-  if (earlier && earlier.status !== 'running') return;
-  try {
-    const stored = await call('runs.get', { id, skipFrames: earlier?.frameCount });
-    useRuns.setState({ opened: { id, run: fromStoredRun(stored, earlier) } });
-  } catch (error) {
-    useRuns.setState({ opened: { id, error: toErrorReport(error) } });
-  }
+export function pick(runs: readonly RunSummary[], wanted: boolean): void {
+  const picked = new Set(useRuns.getState().picked);
+  for (const { id } of runs) picked[wanted ? 'add' : 'delete'](id);
+  useRuns.setState({ picked });
 }
 
-export async function downloadRun(id: string, format: ReportFormat): Promise<void> {
-  const report = await call('runs.export', { id, format });
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([report], { type: 'application/octet-stream' }));
-  link.download = `${id}.${REPORTS[format].extension}`;
-  link.click();
-  URL.revokeObjectURL(link.href);
-}
-
-export async function deleteRun(id: string): Promise<void> {
-  await call('runs.delete', { id });
-  forgetRun(id);
-  await refreshRuns();
-  navigate({ screen: 'runs' });
+export function pickNone(): void {
+  useRuns.setState({ picked: new Set() });
 }

@@ -1,109 +1,89 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { joinCommand } from '../../shared/command-line.ts';
-import { REPORT_FORMATS, REPORTS } from '../../shared/runs.ts';
-import { PATIENT, probe, startCli } from '../support/cli.ts';
-import { serverTable, startConfig } from '../support/load.ts';
+import { PATIENT, probe, runCli } from '../support/cli.ts';
+import { runConfig, serverTable, startConfig } from '../support/load.ts';
 import { describeWith } from '../support/requirements.ts';
-import { callsIn, reportServer, WAIT } from '../web/host.ts';
-import { useBrowser } from './browser.ts';
+import { reportServer, WAIT } from '../web/host.ts';
+import { choosePath, expectAccessible, useBrowser } from './browser.ts';
+
+const MARKUP = '<b id="injected">x</b>';
 
 describeWith('Chromium', 'the Runs screen', (chromium) => {
   const openWindow = useBrowser(chromium);
-  const server = [process.execPath, reportServer];
-
-  test('a run made in a terminal appears, opens, exports and can be deleted', async () => {
-    const { page, host, field, button, bar } = await openWindow();
-    await button('Runs').click();
-    await page.getByText('No runs yet').waitFor();
-
-    const { result } = await probe(server, ['--tool', 'status', ...PATIENT], { cwd: host.cwd });
-    await button(/^Passed/).click();
-    await bar('Call 5, answered').waitFor();
-
-    await field('Export format').selectOption('json');
-    const [download] = await Promise.all([page.waitForEvent('download'), button('Export').click()]);
-    expect(JSON.parse(readFileSync(await download.path(), 'utf8'))).toEqual(result);
-
-    await button('Delete this run').click();
-    await button('Delete this run?').click();
-    await page.getByText('No runs yet').waitFor();
+  const server = [process.execPath, reportServer, MARKUP];
+  const load = (duration: string) => ({
+    server: serverTable(server),
+    scenario: { type: 'sustained', tool: 'status', rate: 20, duration },
+    thresholds: { hang_timeout: '1h' },
   });
 
-  test('a run is followed live, is interrupted when killed, and never repeats without its secret', async () => {
-    const { host, field, button, bar, verdict } = await openWindow();
-    const flags = ['--tool', 'print_report', '--args', '{"title":"May"}', '--hang-threshold', '1h'];
-    const secret = ['--env', 'REPORTS_KEY=typed-5f1c9a77', '--startup-timeout', '60s'];
-    const cli = startCli(['deadlock-probe', '--server', joinCommand(server), ...flags, ...secret], {
-      cwd: host.cwd,
-    });
-    onTestFinished(() => void cli.child.kill('SIGKILL'));
-
+  test('runs from a terminal are listed, followed, searched, compared, exported and deleted', async () => {
+    const { page, host, field, button, region, verdict } = await openWindow();
+    const { cwd } = host;
+    const rows = page.getByRole('listbox', { name: /^Runs/ }).getByRole('option');
+    const row = (name: RegExp) => rows.and(page.getByRole('option', { name }));
+    const expectRows = (count: number) => expect.poll(() => rows.count(), WAIT).toBe(count);
     await button('Runs').click();
-    await button(/^Running/).click();
-    await bar('Call 5, unanswered').waitFor();
-    cli.child.kill('SIGKILL');
+    await page.getByText('No runs yet').waitFor();
+
+    const endless = startConfig(load('1h'), [], { cwd });
+    onTestFinished(() => void endless.child.kill('SIGKILL'));
+    await row(/^Running .*report-server.mjs .*<b id.* status sustained/).click();
+    await region('Over time').locator('canvas').first().waitFor();
+    const [{ result }] = await Promise.all([
+      runConfig(load('1200ms'), [], { cwd }),
+      probe(server, ['--tool', 'shout', ...PATIENT], { cwd }),
+    ]);
+    endless.child.kill('SIGKILL');
     await verdict('Interrupted');
+    await button('Back to all runs').click();
+    await row(/^Interrupted/).waitFor();
+    await expectRows(3);
+    await expectAccessible(page);
 
-    await button('Run again').click();
-    expect(await field('Variable 1 value').getAttribute('aria-invalid')).toBe('true');
-    expect(await button('Run').isDisabled()).toBe(true);
-    expect(callsIn(host.cwd).join()).not.toContain('redacted');
+    await row(/^Passed.* shout deadlock_probe/).click();
+    await page.getByRole('option', { name: /^Call 5.*answered/ }).waitFor();
+    await button('Run again').waitFor();
+    expect(await page.locator('#injected').count()).toBe(0);
+    await page.keyboard.press('ControlOrMeta+[');
 
-    await field('Variable 1 value').fill('second-81d3b6f0');
+    await field('Verdict').selectOption('Passed');
+    await expectRows(2);
+    await field('Search the runs').fill('STATUS report-server');
+    await expectRows(1);
+    await field('Verdict').selectOption('Any verdict');
+    await field('Search the runs').press('ArrowDown');
+    for (const key of ['Home', 'Space', 'ArrowDown', 'Space', 'ControlOrMeta+Enter'])
+      await page.keyboard.press(key);
+    await region('Over time').waitFor();
+    const [, ...words] = (await page.locator('.command-bar code').innerText()).split(' ');
+    const compared = JSON.parse((await runCli([...words, '--json'], { cwd })).stdout);
+    expect(compared.current_run_id).toBe(result.run_id);
+    await page.getByRole('status').getByText(compared.summary).waitFor();
+    expect(await page.locator('tbody td:nth-of-type(2)').allInnerTexts()).toEqual(
+      compared.metrics.map(({ current }) => current),
+    );
+    await expectAccessible(page);
+
+    await button(/^Current/).click();
+    await field('Export format').selectOption('json');
+    await button('Export').click();
+    await choosePath(page, 'kept.json');
+    await page.getByText('Saved kept.json').waitFor();
+    expect(JSON.parse(readFileSync(join(cwd, 'kept.json'), 'utf8'))).toEqual(result);
+
+    await button('Back to all runs').click();
+    await expectRows(2);
+    await page.keyboard.press('Delete');
+    await page
+      .getByRole('dialog', { name: 'Delete 2 runs?' })
+      .getByRole('button', { name: 'Delete' })
+      .click();
+    await button('Show all runs').click();
+    await page.reload();
     await button('Runs').click();
-    await button(/^Interrupted/).click();
-    await button('Run again').click();
-    await expect.poll(() => callsIn(host.cwd), WAIT).toContain('print_report second-81d3b6f0');
+    await row(/deadlock_probe/).waitFor();
+    await expectRows(1);
   });
-
-  test.skipIf(process.platform === 'win32')(
-    'a load is followed live, exports in every format, and opens a stuck call at its line',
-    async () => {
-      const { page, host, field, button, region, verdict } = await openWindow();
-      const load = (scenario, thresholds) => {
-        const config = {
-          server: serverTable(server),
-          scenario: { type: 'sustained', ...scenario },
-          thresholds,
-        };
-        const cli = startConfig(config, [], { cwd: host.cwd });
-        onTestFinished(() => void cli.child.kill('SIGKILL'));
-        return cli;
-      };
-
-      const endless = load(
-        { tool: 'status', rate: 20, duration: '1h' },
-        { p99_latency: '1h', hang_timeout: '1h' },
-      );
-      await button('Runs').click();
-      await button(/^Running/).click();
-      await region('Measures')
-        .getByText(/\dm?s$/)
-        .first()
-        .waitFor();
-      endless.child.kill('SIGINT');
-      await verdict('Interrupted');
-      await page.getByRole('row', { name: /^p99_latency <= 1h .* met$/ }).waitFor();
-      expect((await endless.finished).stdout).toMatch(
-        /^STOPPED .*\nThis report is partial.*\nHint: .*\n\nScenario/,
-      );
-
-      const stuck = load(
-        { tool: 'print_report', args: { title: 'May' }, duration: '200ms' },
-        { hang_timeout: '300ms' },
-      );
-      for (const format of REPORT_FORMATS) {
-        await field('Export format').selectOption(format);
-        const [download] = await Promise.all([page.waitForEvent('download'), button('Export').click()]);
-        expect(download.suggestedFilename().split('.')[1]).toBe(REPORTS[format].extension);
-        expect(readFileSync(await download.path(), 'utf8')).toContain('p99_latency');
-      }
-
-      await stuck.finished;
-      await button('Runs').click();
-      await button(/^Failed/).click();
-      await region('Inspector').getByText("await once(printer, 'ready');").waitFor();
-    },
-  );
 });

@@ -5,15 +5,9 @@ import { MIGRATIONS } from '../../main/store/migrations/index.ts';
 import { RunStore } from '../../main/store/run-store.ts';
 import lock from '../../package-lock.json' with { type: 'json' };
 import { scratchFolder } from '../support/files.ts';
+import { frameAt, newRun } from './runs.ts';
 
-const newRun = (id: string) => ({
-  id,
-  started_at: '2027-01-01T00:00:00Z',
-  scenario: 's',
-  server: 'x',
-  request: {},
-});
-const FRAME = { at_ms: 1, phase: 'starting', calls: [], pings: [], stderr: [], resources: [] };
+const FRAME = frameAt(1);
 
 async function storeWith(change) {
   const path = join(scratchFolder(), 'workbench.db');
@@ -24,15 +18,19 @@ async function storeWith(change) {
 }
 
 test('a store from an earlier migration is brought up to date with its runs whole', async () => {
-  const path = await storeWith((database, runs) => {
-    runs.begin(newRun('A'));
-    runs.addFrame('A', FRAME);
-    database.exec('DROP TABLE saved_servers; PRAGMA user_version = 1');
+  const path = await storeWith((database) => {
+    const tables = database.prepare("SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE TABLE%STRICT'");
+    for (const table of tables.pluck().all()) database.exec(`DROP TABLE ${table}`);
+    database.exec(`
+      ${MIGRATIONS[0]}
+      INSERT INTO runs VALUES ('A', '2027', 'passed', 's', 'x', NULL, NULL, 1, 0, '{"tool":"echo"}', NULL);
+      INSERT INTO frames VALUES (1, 'A', '${JSON.stringify(FRAME)}');
+      PRAGMA user_version = 1`);
   });
   const database = await openDatabase(path);
   expect(database.pragma('user_version', { simple: true })).toBe(MIGRATIONS.length);
   expect(database.pragma('journal_mode', { simple: true })).toBe('wal');
-  expect(new RunStore(database).get('A').frames).toEqual([FRAME]);
+  expect(new RunStore(database).get('A')).toMatchObject({ tool: 'echo', frames: [FRAME] });
   database.close();
 });
 

@@ -1,6 +1,7 @@
 import { runs } from './001-runs.ts';
 import { savedServers } from './002-saved-servers.ts';
 import { documents } from './003-documents.ts';
+import { runList } from './004-run-list.ts';
 
 /** A store's `user_version` counts the migrations that it has had. Never change one that was released. */
-export const MIGRATIONS: readonly string[] = [runs, savedServers, documents];
+export const MIGRATIONS: readonly string[] = [runs, savedServers, documents, runList];

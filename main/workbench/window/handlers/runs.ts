@@ -1,16 +1,35 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { runsChannels } from '../../../../shared/api/runs.ts';
+import { REGRESSION_DEFAULTS } from '../../../../shared/comparison.ts';
+import { RunStore } from '../../../store/run-store.ts';
+import { followRun, watchRuns } from '../../../store/watch-runs.ts';
 import type { Handlers, Host } from './handlers.ts';
 
-export function runsHandlers({ workbench }: Host): Handlers<typeof runsChannels> {
+const LIMITS = { ...REGRESSION_DEFAULTS, allowDeadlockIncrease: false };
+
+export function runsHandlers({ workbench, database }: Host): Handlers<typeof runsChannels> {
   return {
     'runs.list': ({ limit }) => workbench.listRuns({ limit }),
-    async 'runs.get'({ id, skipFrames }) {
-      const run = await workbench.getRun(id);
-      return { ...run, frames: run.frames.slice(skipFrames) };
+    'runs.get': ({ id }) => workbench.getRun(id),
+    async 'runs.watch'(_, { signal, emit }) {
+      for await (const changes of watchRuns(new RunStore(await database()), signal)) emit(changes);
+    },
+    async 'runs.follow'({ id }, { signal, emit }) {
+      for await (const run of followRun(new RunStore(await database()), id, signal)) emit(run);
+    },
+    async 'runs.compare'(ids) {
+      const { compareRuns } = await import('../../../load/compare/compare-runs.ts');
+      const baseline = await workbench.getResult(ids.baseline);
+      const current = await workbench.getResult(ids.current);
+      return { comparison: compareRuns(baseline, current, LIMITS), baseline, current };
     },
     'runs.export': ({ id, format }) => workbench.exportRun(id, format),
-    async 'runs.delete'({ id }) {
-      await workbench.deleteRun(id);
+    async 'runs.delete'({ ids }) {
+      // One at a time, so that thousands hold up neither the window nor a run that is being saved.
+      for (const id of ids) {
+        await workbench.deleteRun(id);
+        await nextTurn();
+      }
     },
   };
 }

@@ -1,0 +1,10 @@
+const ABSOLUTE_PATH = /(?<=^|\s)(?:[A-Za-z]:)?[\\/]\S+/g;
+const SAYS_NOTHING = /^(?:dist|build|out|lib|src|(?:index|main|server)\.\w+)$/;
+
+/** A command with each absolute path cut to its last telling name, as in `node weather/dist/index.js`. */
+export function shortServer(server: string): string {
+  return server.replace(ABSOLUTE_PATH, (path) => {
+    const names = path.split(/[\\/]/);
+    return names.slice(names.findLastIndex((name) => name && !SAYS_NOTHING.test(name))).join('/');
+  });
+}
