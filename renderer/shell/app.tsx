@@ -1,5 +1,7 @@
 import './shell.css';
 import { lazy, type ReactNode } from 'react';
+import { RunScreen } from '../runs/run-screen.tsx';
+import { RunsScreen } from '../runs/runs-screen.tsx';
 import { ServerScreen } from '../servers/server-screen.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialogs } from '../ui/dialog.tsx';
@@ -10,8 +12,6 @@ import { Palette } from './palette.tsx';
 import { Rail } from './rail.tsx';
 import { type Route, useShell } from './store.ts';
 
-const RunScreen = lazy(async () => ({ default: (await import('../runs/run-screen.tsx')).RunScreen }));
-const RunsScreen = lazy(async () => ({ default: (await import('../runs/runs-screen.tsx')).RunsScreen }));
 const SimulatorScreen = lazy(() => import('../simulator/simulator-screen.tsx'));
 
 export function App(): ReactNode {
