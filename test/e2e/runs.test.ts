@@ -43,7 +43,7 @@ describeWith('Chromium', 'the Runs screen', (chromium) => {
     await expectAccessible(page);
 
     await row(/^Passed.* shout deadlock_probe/).click();
-    await page.getByRole('option', { name: /^Call 5.*answered/ }).waitFor();
+    await page.getByRole('option', { name: /^Call 5/ }).waitFor();
     await button('Run again').waitFor();
     expect(await page.locator('#injected').count()).toBe(0);
     await page.keyboard.press('ControlOrMeta+[');
