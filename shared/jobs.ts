@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import type { CheckRequest } from './check.ts';
+import type { ConsoleMessage, ConsoleReply, ConsoleRequest } from './console.ts';
 import type { Contract } from './contract.ts';
 import { MAX_CONCURRENT, MAX_WAIT_MS, PROBE_DEFAULTS } from './defaults.ts';
 import type { GoldenProgress, GoldenRequest, GoldenResult } from './golden.ts';
+import type { Inbox } from './inbox.ts';
 import type { RunResult } from './run-result.ts';
 import type { Silence } from './silence.ts';
 import type { SimulatorEvent, SimulatorRequest, SimulatorSummary } from './simulator.ts';
@@ -63,14 +65,24 @@ export interface Jobs {
   snapshot: { request: Target; event: never; result: Contract };
   golden: { request: GoldenRequest; event: GoldenProgress; result: GoldenResult };
   simulate: { request: SimulatorRequest; event: SimulatorEvent; result: SimulatorSummary };
+  console: {
+    request: ConsoleRequest;
+    message: { ticket: number; message: ConsoleMessage };
+    event: ConsoleReply;
+    result: undefined;
+  };
 }
 
 export type JobName = keyof Jobs;
+
+/** What can be sent to a job while it runs. */
+export type MessageOf<Name extends JobName> = Extract<Jobs[Name], { message: unknown }>['message'];
 
 export type Job<Name extends JobName> = (
   request: Jobs[Name]['request'],
   emit: (event: Jobs[Name]['event']) => void,
   signal: AbortSignal,
+  inbox?: Inbox<MessageOf<Name>>,
 ) => Promise<Jobs[Name]['result']>;
 
 /** Runs a job in this process or another. After an abort it still settles, with what the job had. */

@@ -7,7 +7,7 @@ import {
   RequestFailure,
 } from './json-rpc.ts';
 import { PendingRequests } from './pending-requests.ts';
-import { answerTo, WITHHOLD } from './server-requests.ts';
+import { answerTo, CLIENT_CAPABILITIES, WITHHOLD } from './server-requests.ts';
 import type { MessageHeaders, OpenTransport, Receiver, Transport } from './transport.ts';
 import { type Redirect, WireEvidence } from './wire-evidence.ts';
 
@@ -26,6 +26,14 @@ export interface ReplyHandler {
   onProgress?(): void;
 }
 
+/** Sees all that passes, for showing it to a user. */
+interface Observer {
+  onText(direction: 'sent' | 'received', text: string): void;
+  onNotification(method: string, params: JsonObject): void;
+  /** Runs once, before the requests in flight are failed. */
+  onClosed(failure: RequestFailure): void;
+}
+
 /** Probes find a request by its id among a handler's variables, where a small number could be anything. */
 export const FIRST_ID = 1_001;
 
@@ -41,7 +49,11 @@ export class Connection implements Receiver {
   /** Moves to an older transport that the URL may speak, and resolves to whether it does. */
   fallBack: (() => Promise<boolean>) | undefined;
   /** Gives the result for a request from the server, or nothing for an unknown method. */
-  answer: (method: unknown, params: unknown) => JsonObject | typeof WITHHOLD | undefined = answerTo;
+  answer: (method: unknown, params: unknown, id: unknown) => JsonObject | typeof WITHHOLD | undefined =
+    answerTo;
+  /** What `initialize` offers the server. */
+  capabilities: JsonObject = CLIENT_CAPABILITIES;
+  observer: Observer | undefined;
   /** Sent with our replies and notifications. */
   headers: MessageHeaders = [];
   /** Fail a request at once when its reply is there but unusable. Otherwise it hangs, as in a stock client. */
@@ -82,7 +94,9 @@ export class Connection implements Receiver {
       setImmediate(() => handler.onFailure(closedBy));
     } else {
       this.#pending.add(id, handler);
-      this.transport.request(id, request.text(id), request.headers);
+      const text = request.text(id);
+      this.observer?.onText('sent', text);
+      this.transport.request(id, text, request.headers);
     }
     return id;
   }
@@ -93,7 +107,13 @@ export class Connection implements Receiver {
 
   notify(method: string, params?: JsonObject): Promise<void> {
     this.evidence.notifications.add(method, this.#lastId);
-    return this.transport.send(JSON.stringify({ jsonrpc: '2.0', method, params }), this.headers);
+    return this.#send({ method, params });
+  }
+
+  /** Answers a request of the server, at once or after its answer was withheld. */
+  reply(id: unknown, outcome: { result: JsonObject } | { error: JsonObject }): void {
+    this.evidence.serverRequests.waiting.delete(id);
+    void this.#send({ id, ...outcome });
   }
 
   /** Stops waiting for a request, and drops whatever still comes for it. False if it was not in flight. */
@@ -106,6 +126,7 @@ export class Connection implements Receiver {
   onMessage(text: string, at = performance.now(), aside = false): void {
     // Replies that come while a server is being stopped would look like strays.
     if (this.#closedBy) return;
+    this.observer?.onText('received', text);
     const message = text[0] === '{' || STARTS_LIKE_JSON.test(text) ? parseJson(text) : undefined;
     const understood = Array.isArray(message)
       ? message.length > 0 && message.every((item) => this.#dispatch(item, text, at, aside))
@@ -143,9 +164,17 @@ export class Connection implements Receiver {
   }
 
   onClosed(failure: RequestFailure): void {
+    const wasOpen = !this.#closedBy;
     this.#closedBy ??= failure;
+    if (wasOpen) this.observer?.onClosed(failure);
     this.#pendingAtClose ??= this.#pending.ids();
     for (const handler of this.#pending.takeAll()) handler.onFailure(failure);
+  }
+
+  #send(message: JsonObject): Promise<void> {
+    const text = JSON.stringify({ jsonrpc: '2.0', ...message });
+    this.observer?.onText('sent', text);
+    return this.transport.send(text, this.headers);
   }
 
   #dispatch(message: unknown, text: string, at: number, aside: boolean): boolean {
@@ -153,6 +182,7 @@ export class Connection implements Receiver {
     if (typeof message.method === 'string') {
       if (message.id !== undefined) this.#onServerRequest(message.method, message, at);
       else if (isObject(message.params)) this.#onNotification(message.method, message.params, text, aside);
+      else this.observer?.onNotification(message.method, {});
       return true;
     }
     const { evidence } = this;
@@ -179,7 +209,7 @@ export class Connection implements Receiver {
   }
 
   #onServerRequest(method: string, { id, params }: JsonObject, at: number): void {
-    const result = this.answer(method, params);
+    const result = this.answer(method, params, id);
     this.evidence.serverRequests.add({
       id,
       method,
@@ -188,12 +218,12 @@ export class Connection implements Receiver {
       answered: result !== WITHHOLD,
     });
     if (result === WITHHOLD) return;
-    const outcome = result ? { result } : { error: { code: METHOD_NOT_FOUND, message: 'Method not found' } };
-    void this.transport.send(JSON.stringify({ jsonrpc: '2.0', id, ...outcome }), this.headers);
+    this.reply(id, result ? { result } : { error: { code: METHOD_NOT_FOUND, message: 'Method not found' } });
   }
 
   #onNotification(method: string, params: JsonObject, text: string, aside: boolean): void {
     const { evidence } = this;
+    this.observer?.onNotification(method, params);
     if (method === 'notifications/cancelled') evidence.serverRequests.waiting.delete(params.requestId);
     if (method !== 'notifications/progress') return;
     // A call's progress token is its id.

@@ -106,13 +106,17 @@ function offersStateless({ code, data }: RequestFailure): boolean {
   return Array.isArray(supported) && supported.includes(STATELESS_VERSION);
 }
 
-export function initializeRequest(protocolVersion: string): PreparedCall {
-  const params = { protocolVersion, capabilities: CLIENT_CAPABILITIES, clientInfo: CLIENT_INFO };
+export function initializeRequest(
+  protocolVersion: string,
+  capabilities: JsonObject = CLIENT_CAPABILITIES,
+): PreparedCall {
+  const params = { protocolVersion, capabilities, clientInfo: CLIENT_INFO };
   return prepareRequest(undefined, { method: 'initialize', params });
 }
 
 async function initialize(connection: Connection, protocolVersion: string): Promise<Greeting> {
-  const send = (): Promise<JsonObject> => connection.request(initializeRequest(protocolVersion));
+  const send = (): Promise<JsonObject> =>
+    connection.request(initializeRequest(protocolVersion, connection.capabilities));
   const result = await send().catch(async (failure: unknown) => {
     if (suggestsSse(failure) && (await connection.fallBack?.())) return send();
     throw failure;

@@ -23,6 +23,8 @@ const toolSchema = z.object({
 export interface CallHandler extends ReplyHandler {
   /** The id now in flight. It changes when the server asks for input and the call is sent again. */
   requestId: number;
+  /** Answers a stateless server's questions in its own time. Without it, they get answers that grant nothing. */
+  giveInput?(inputRequests: JsonObject): Promise<JsonObject>;
 }
 
 /** MCP on a connection whose revision is settled. It hides which era that is. */
@@ -114,20 +116,23 @@ export class Session {
             new RequestFailure('ServerError', `It asked for input over ${MAX_INPUT_ROUNDS} times.`),
           );
         }
-        const params = {
-          ...call.spec.params,
-          inputResponses: answerAll(result),
-          requestState: result.requestState,
+        const { inputRequests, requestState } = result;
+        const callAgain = (inputResponses?: JsonObject): void => {
+          const again = this.prepare({
+            ...call.spec,
+            params: { ...call.spec.params, inputResponses, requestState },
+          });
+          handler.requestId = this.connection.start(again, this.#givingInput(call, handler, round + 1));
         };
-        const again = this.prepare({ ...call.spec, params });
-        handler.requestId = this.connection.start(again, this.#givingInput(call, handler, round + 1));
+        if (!isObject(inputRequests)) callAgain();
+        else if (handler.giveInput) void handler.giveInput(inputRequests).then(callAgain);
+        else callAgain(answerAll(inputRequests));
       },
     };
   }
 }
 
-function answerAll({ inputRequests }: JsonObject): JsonObject | undefined {
-  if (!isObject(inputRequests)) return undefined;
+function answerAll(inputRequests: JsonObject): JsonObject {
   return Object.fromEntries(
     Object.entries(inputRequests).map(([key, request]) => [
       key,

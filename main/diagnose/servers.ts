@@ -5,6 +5,8 @@ import { WatchedServer } from './watched-server.ts';
 interface ServersOptions extends Pick<WatchOptions, 'redactor'> {
   /** `session` counts the launches, from 1. */
   onStderr?(text: string, session: number): void;
+  /** Runs before anything is sent to the server. */
+  onLaunch?(server: WatchedServer): void;
 }
 
 /** Owns every server that one job starts, so that none outlives the job, however it ends. */
@@ -32,7 +34,10 @@ export class Servers {
     });
     this.#launches.push(launch);
     void launch.then(
-      ({ process }) => process && this.#processes.push(process),
+      (server) => {
+        if (server.process) this.#processes.push(server.process);
+        this.#options.onLaunch?.(server);
+      },
       () => {},
     );
     return launch;

@@ -49,10 +49,11 @@ export class StackProbes {
     return weights.reduce<number>((sum, bytes) => sum + (bytes ?? 0), 0) || undefined;
   }
 
-  async capture(context: ProbeContext): Promise<Captured> {
+  async capture(context: ProbeContext, mayEndServer = true): Promise<Captured> {
     const ask = (runtimes: Runtime[]): Promise<Outcome[]> =>
       Promise.allSettled(runtimes.map((runtime) => runtime.capture(context)));
     const harmless = await ask(RUNTIMES.filter(({ endsProcess }) => !endsProcess));
+    if (!mayEndServer) return merge(harmless);
     // Where the server has been found, another runtime's process is only its child, and must be left alive.
     if (merge(harmless).stacks.some(({ request_ids }) => request_ids.length > 0)) return merge(harmless);
     return merge([...harmless, ...(await ask(RUNTIMES.filter(({ endsProcess }) => endsProcess)))]);

@@ -41,8 +41,12 @@ export interface Stall extends Omit<Captured, 'childStarts'> {
   stderr: string;
 }
 
-/** It may end the server: by taking Go's stacks, or by closing stdin when nothing else explains the silence. */
-export async function observeStall(server: WatchedServer, answering: boolean | undefined): Promise<Stall> {
+/** Unless told not to, it may end the server: by taking Go's stacks, or by closing stdin when nothing else explains the silence. */
+export async function observeStall(
+  server: WatchedServer,
+  answering: boolean | undefined,
+  { mayEndServer = true } = {},
+): Promise<Stall> {
   const { process, redactor, connection } = server;
   const stdin = connection.transport.server?.sharedStdin;
   // Read first: taking stacks costs the server CPU, and makes Go print and exit.
@@ -64,7 +68,8 @@ export async function observeStall(server: WatchedServer, answering: boolean | u
   });
   const question = openQuestion(connection);
 
-  let captured = (exit || serverIsGone ? undefined : await process?.captureStacks()) ?? NOTHING_CAPTURED;
+  let captured =
+    (exit || serverIsGone ? undefined : await process?.captureStacks(mayEndServer)) ?? NOTHING_CAPTURED;
   // A wrapper can outlive the server that it started.
   if (process && !answering && !captured.stacks.some(({ frames }) => frames.some(({ own }) => own))) {
     const died = await process.captureExit();
@@ -95,7 +100,8 @@ export async function observeStall(server: WatchedServer, answering: boolean | u
     lostReplies: describeLostReplies(since(bytes.pending[0] ?? 0, bytes)),
     stderr,
   };
-  if (mayHoldReplies(stall) && stdin?.mayBeRead()) bytes.cameAtEof = await repliesAtEof(server);
+  if (mayEndServer && mayHoldReplies(stall) && stdin?.mayBeRead())
+    bytes.cameAtEof = await repliesAtEof(server);
   return stall;
 }
 

@@ -65,9 +65,9 @@ export class WatchedProcess {
     return this.#probes.weigh(this.#context());
   }
 
-  /** It may end the server: Go gives its stacks only as it dies. */
-  captureStacks(): Promise<Captured> {
-    return this.#probes.capture(this.#context());
+  /** Go gives its stacks only as it dies. */
+  captureStacks(mayEndServer = true): Promise<Captured> {
+    return this.#probes.capture(this.#context(), mayEndServer);
   }
 
   captureExit(): Promise<Captured> {

@@ -7,7 +7,7 @@ const JOBS: { [Name in JobName]: () => Promise<Job<Name>> } = {
   snapshot: async () => (await import('../contract/snapshot-job.ts')).snapshotJob,
   golden: async () => (await import('../golden/golden-job.ts')).goldenJob,
   simulate: async () => (await import('../simulator/simulate-job.ts')).simulateJob,
+  console: async () => (await import('../console/console-job.ts')).consoleJob,
 };
 
-export const runJobInProcess: JobRunner = async (name, request, emit, signal) =>
-  (await JOBS[name]())(request, emit, signal);
+export const runJobInProcess: JobRunner = async (name, ...call) => (await JOBS[name]())(...call);

@@ -1,3 +1,12 @@
+import { targetSchema } from '../../shared/target.ts';
 import type { Adopted } from '../api/client.ts';
+import { follow } from './connection.ts';
 
-export function resume(_call: Adopted): void {}
+export function resume(call: Adopted): void {
+  if (call.channel !== 'console.open') return;
+  const { request, ...ids } = call.input;
+  follow({ ...ids, target: targetSchema.parse(request.target) }, (signal, startReading) => {
+    startReading();
+    return call.follow({ signal });
+  });
+}

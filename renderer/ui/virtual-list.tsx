@@ -10,9 +10,9 @@ interface VirtualListProps<Item> {
   /** The index of the selected row. */
   selected?: number;
   /** Makes it a list box, whose selection follows clicks and the arrow, page, Home and End keys. Its rows hold no controls. */
-  onSelect?(item: Item, index: number): void;
+  onSelect?(item: NoInfer<Item>, index: number): void;
   /** Enter or a double click. */
-  onOpen?(item: Item, index: number): void;
+  onOpen?(item: NoInfer<Item>, index: number): void;
   /** Stays at the end as rows arrive, unless the user has scrolled away from it. */
   follow?: boolean;
   className?: string;

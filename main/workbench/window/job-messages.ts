@@ -1,7 +1,10 @@
 import type { ErrorReport } from '../../../shared/error-report.ts';
-import type { JobName, Jobs } from '../../../shared/jobs.ts';
+import type { JobName, Jobs, MessageOf } from '../../../shared/jobs.ts';
 
-export type ToJob = { type: 'start'; name: JobName; request: Jobs[JobName]['request'] } | { type: 'abort' };
+export type ToJob =
+  | { type: 'start'; name: JobName; request: Jobs[JobName]['request'] }
+  | { type: 'message'; message: MessageOf<JobName> }
+  | { type: 'abort' };
 
 export type FromJob =
   | { type: 'event'; event: Jobs[JobName]['event'] }

@@ -1,5 +1,6 @@
 import { WorkbenchError } from '../../../shared/errors.ts';
-import type { JobName, JobRunner, Jobs } from '../../../shared/jobs.ts';
+import type { Inbox } from '../../../shared/inbox.ts';
+import type { JobName, JobRunner, Jobs, MessageOf } from '../../../shared/jobs.ts';
 import type { FromJob, ToJob } from './job-messages.ts';
 
 /** How long a job has to stop its server after an abort, before its process is ended. */
@@ -23,6 +24,7 @@ export function jobProcessRunner(start: StartJobProcess): JobRunner {
     request: Jobs[JobName]['request'],
     emit: (event: Jobs[JobName]['event']) => void,
     signal: AbortSignal,
+    inbox?: Inbox<MessageOf<JobName>>,
   ): Promise<Jobs[JobName]['result']> =>
     new Promise((resolve, reject) => {
       let deadline: NodeJS.Timeout | undefined;
@@ -44,6 +46,7 @@ export function jobProcessRunner(start: StartJobProcess): JobRunner {
         deadline = setTimeout(() => job.kill(), ABORT_DEADLINE_MS);
       }
       job.send({ type: 'start', name, request });
+      inbox?.listen((message) => job.send({ type: 'message', message }));
       if (signal.aborted) abort();
       else signal.addEventListener('abort', abort, { once: true });
     });

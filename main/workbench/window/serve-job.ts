@@ -1,4 +1,6 @@
 import { toErrorReport } from '../../../shared/errors.ts';
+import { Inbox } from '../../../shared/inbox.ts';
+import type { JobName, MessageOf } from '../../../shared/jobs.ts';
 import { runJobInProcess } from '../jobs.ts';
 import type { FromJob, ToJob } from './job-messages.ts';
 
@@ -11,13 +13,15 @@ export interface JobParent {
 /** The body of a job process. The parent ends it once it has the outcome; an orphan stops its job and exits. */
 export function serveJob(parent: JobParent): void {
   const abort = new AbortController();
+  const inbox = new Inbox<MessageOf<JobName>>();
   let settled = Promise.resolve();
 
   parent.onMessage((message) => {
     if (message.type === 'abort') return abort.abort();
+    if (message.type === 'message') return inbox.post(message.message);
     const emit = (event: (FromJob & { type: 'event' })['event']): void =>
       parent.send({ type: 'event', event });
-    settled = runJobInProcess(message.name, message.request, emit, abort.signal).then(
+    settled = runJobInProcess(message.name, message.request, emit, abort.signal, inbox).then(
       (result) => parent.send({ type: 'result', result }),
       (error: unknown) => parent.send({ type: 'error', error: toErrorReport(error) }),
     );

@@ -12,10 +12,7 @@ const registered = new Set<string>();
 export function createModel(text: string, language: EditorProps['language']): editor.ITextModel {
   if (typeof language === 'object' && !registered.has(language.id)) register(language);
   const model = editor.createModel(text, typeof language === 'object' ? language.id : language);
-  model.updateOptions({
-    tabSize: 2,
-    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
-  });
+  model.updateOptions({ tabSize: 2 });
   return model;
 }
 

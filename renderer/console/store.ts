@@ -1,0 +1,67 @@
+import { create } from 'zustand';
+import type { ConsoleCall, ConsoleState, Invocation, ListName, StreamName } from '../../shared/console.ts';
+import type { Line } from '../../shared/line-log.ts';
+import type { Target } from '../../shared/target.ts';
+import type { Draft } from './form/draft.ts';
+
+export type EntryRef = Pick<Invocation, 'kind' | 'name'>;
+export type OutputTab = 'result' | StreamName | 'server';
+
+/** What the host has told of one connection. */
+interface Told extends Omit<ConsoleState, 'status'> {
+  status: 'idle' | ConsoleState['status'];
+  calls: ConsoleCall[];
+  lines: Record<StreamName, readonly Line[]>;
+}
+
+export interface ServerConsole extends Told {
+  /** Set while a job holds the connection. */
+  link?: { consoleId: string; closer: AbortController };
+  /** What it was last connected to. */
+  target?: Target;
+  list: ListName;
+  entry?: EntryRef;
+  /** By `keyOf` their entry. */
+  drafts: Record<string, Draft>;
+  shownCall?: number;
+  output: OutputTab;
+}
+
+export const NOTHING_TOLD: Omit<Told, 'roots'> = {
+  status: 'idle',
+  server: undefined,
+  greeting: undefined,
+  error: undefined,
+  tools: undefined,
+  resources: undefined,
+  prompts: undefined,
+  findings: [],
+  questions: [],
+  calls: [],
+  lines: { traffic: [], logs: [], stderr: [] },
+};
+
+const UNUSED: ServerConsole = { ...NOTHING_TOLD, roots: [], list: 'tools', drafts: {}, output: 'result' };
+
+export const useConsoles = create<Record<string, ServerConsole>>(() => ({}));
+
+export function consoleOf(serverId: string): ServerConsole {
+  return useConsoles.getState()[serverId] ?? UNUSED;
+}
+
+/** One field, so that a flood of lines draws nothing but the list that shows them. */
+export function useConsole<Key extends keyof ServerConsole>(serverId: string, key: Key): ServerConsole[Key] {
+  return useConsoles((consoles) => (consoles[serverId] ?? UNUSED)[key]);
+}
+
+export function updateConsole(serverId: string, change: Partial<ServerConsole>): void {
+  useConsoles.setState({ [serverId]: { ...consoleOf(serverId), ...change } });
+}
+
+export function keyOf({ kind, name }: EntryRef): string {
+  return `${kind} ${name}`;
+}
+
+export function setDraft(serverId: string, entry: EntryRef, draft: Draft): void {
+  updateConsole(serverId, { drafts: { ...consoleOf(serverId).drafts, [keyOf(entry)]: draft } });
+}
