@@ -26,11 +26,13 @@ export function RunView({ run, onRunAgain, onEditTool, children }: RunViewProps)
   const choose = (choice: Choice): void => setChosen({ runId: run.id, choice });
   const selection = select(run, chosen?.runId === run.id ? chosen?.choice : undefined);
   const error = run.failure ?? run.result?.error;
-  const hasFindings = findingsOf(run).length > 0;
+  const findings = findingsOf(run);
+  const hasCalls = run.trace.calls.length > 0;
   // A finding about a failed start says all that the error does, and where.
-  const unexplained = error && run.status === 'error' && (!hasFindings || error.code === 'internal');
-  const hasEvidence = run.trace.calls.length > 0 || hasFindings || Boolean(run.result?.check);
-  const hasTimeline = isCheckOrProbe(run) && (run.status === 'running' || run.trace.calls.length > 0);
+  const unexplained =
+    error && run.status === 'error' && (hasCalls || !findings.some(({ severity }) => severity === 'error'));
+  const hasEvidence = hasCalls || findings.length > 0 || Boolean(run.result?.check);
+  const hasTimeline = isCheckOrProbe(run) && (run.status === 'running' || hasCalls);
 
   return (
     <div className="run">

@@ -1,4 +1,4 @@
-import type { Finding } from '../../shared/findings.ts';
+import type { Finding, FindingKind } from '../../shared/findings.ts';
 import type { Location, Stack } from '../../shared/stacks.ts';
 import type { CallRecord } from '../../shared/timeline.ts';
 import { experimentsOf } from './experiments.ts';
@@ -16,6 +16,8 @@ export interface Selection {
 /** What the user chose. It is kept by number or by key, because a live run replaces its records. */
 export type Choice = { call: number } | { finding: string } | Panel;
 
+const NO_HANGS = new Set<FindingKind>(['crashed', 'call-failed', 'slow']);
+
 export function keyOf({ kind, tool, trigger, summary }: Finding): string {
   return [kind, tool, trigger, summary].join();
 }
@@ -24,15 +26,24 @@ function explains({ evidence }: Finding, call: CallRecord): boolean {
   return evidence.calls?.includes(call.index) ?? false;
 }
 
-/** A check's finding tells of the smallest rerun. The hang that led to it is known only by its tool. */
-function findingFor(call: CallRecord, findings: Finding[]): Finding | undefined {
+/**
+ * A check's finding names the calls of its smallest rerun. Any other call that never returned belongs to the one
+ * finding that could explain it: that of its tool or, once all are known, the only one.
+ */
+function findingFor(call: CallRecord, run: RunState): Finding | undefined {
+  const findings = findingsOf(run);
   const own = findings.find((finding) => explains(finding, call));
   if (own || call.outcome !== 'deadlock') return own;
-  const hangs = findings.filter(
-    ({ tool, kind, evidence }) =>
-      tool === call.tool && kind !== 'call-failed' && kind !== 'slow' && evidence.calls,
+  const alike = findings.filter(({ kind, evidence }) =>
+    call.category === 'Crash' ? kind === 'crashed' : evidence.calls && !NO_HANGS.has(kind),
   );
-  return hangs.length === 1 ? hangs[0] : undefined;
+  const ofTool = alike.filter(({ tool }) => tool === call.tool);
+  const [only, another] = ofTool.length === 0 && hasVerdict(run) ? alike : ofTool;
+  return another ? undefined : only;
+}
+
+function hasVerdict({ status }: RunState): boolean {
+  return status === 'passed' || status === 'failed';
 }
 
 /** Request ids repeat from process to process, so only a call that the finding names has a stack in it. */
@@ -42,9 +53,10 @@ export function stackFor(call: CallRecord, finding: Finding): Stack | undefined 
 }
 
 /** Where this very call waits, which for one queued behind another is not its finding's place. */
-export function placeOf(call: CallRecord, findings: Finding[]): Location | undefined {
-  const finding = findingFor(call, findings);
-  return finding && (stackFor(call, finding)?.frames.find(({ own }) => own) ?? finding.location);
+export function placeOf(call: CallRecord, run: RunState): Location | undefined {
+  const finding = findingFor(call, run);
+  if (!finding || (!explains(finding, call) && finding.tool !== call.tool)) return undefined;
+  return stackFor(call, finding)?.frames.find(({ own }) => own) ?? finding.location;
 }
 
 /** With no choice made it is the worst finding, or else what a check has covered, or else the first call. */
@@ -52,7 +64,7 @@ export function select(run: RunState, choice: Choice | undefined): Selection {
   const { calls } = run.trace;
   const findings = findingsOf(run);
   const ofCall = (call: CallRecord | undefined): Selection => {
-    const finding = call && findingFor(call, findings);
+    const finding = call && findingFor(call, run);
     return { panel: finding ? 'findings' : 'call', call, finding };
   };
   const ofFinding = (

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { DEFAULT_SETTINGS, readSettings, withRequest } from '../../renderer/check/settings.ts';
 import { exampleArguments } from '../../renderer/console/example-arguments.ts';
 import { shortPath } from '../../renderer/run/paths.ts';
+import { placeOf, select } from '../../renderer/run/selection.ts';
 import { panned, timeAxis, within, zoomed } from '../../renderer/run/timeline/axis.ts';
 import { BLANK_TARGET, toDraft } from '../../renderer/servers/draft.ts';
 import { readDraft } from '../../renderer/servers/read-draft.ts';
@@ -80,6 +81,26 @@ test('however the timeline is zoomed and panned, it stays in the run and no two 
     }),
     { seed: 1 },
   );
+});
+
+test("a call that a check's finding does not name is given no line but its own tool's", () => {
+  const location = { file: 'bank.py', line: 12, function: 'audit' };
+  const hang = { kind: 'handler-stuck', tool: 'audit', location, evidence: { calls: [9] } };
+  const crash = { kind: 'crashed', evidence: {} };
+  const calls = [
+    { index: 1, tool: 'audit', outcome: 'deadlock' },
+    { index: 2, tool: 'audit', outcome: 'deadlock', category: 'Crash' },
+    { index: 3, tool: 'balance', outcome: 'deadlock' },
+  ];
+  const run = (status: string) => ({ status, trace: { calls, findings: [hang, crash] } }) as never;
+  const opened = (status: string) => calls.map(({ index }) => select(run(status), { call: index }).finding);
+  expect(calls.map((call) => placeOf(call as never, run('failed')))).toEqual([
+    location,
+    undefined,
+    undefined,
+  ]);
+  expect(opened('failed')).toEqual([hang, crash, hang]);
+  expect(opened('running')).toEqual([hang, undefined, undefined]);
 });
 
 describe('example arguments', () => {

@@ -3,7 +3,7 @@ import type { CallRecord } from '../../../shared/timeline.ts';
 import { formatMs } from '../../../shared/wording.ts';
 import { outcomeOf } from '../outcomes.ts';
 import { shortPlace } from '../paths.ts';
-import { type CheckRun, findingsOf, isProbe } from '../run-state.ts';
+import { type CheckRun, isProbe } from '../run-state.ts';
 import { placeOf } from '../selection.ts';
 import { type Axis, extent, isInView } from './axis.ts';
 
@@ -115,7 +115,7 @@ export function CallList({ run, calls, axis, selected, onSelect, onZoom }: CallL
 function Bar({ run, call, axis }: { call: CallRecord } & Pick<CallListProps, 'run' | 'axis'>): ReactNode {
   const { outcome, start_ms, end_ms = axis.now } = call;
   const overdue = outcome === 'pending' && end_ms - start_ms > run.request.hangThresholdMs;
-  const place = outcome === 'deadlock' && placeOf(call, findingsOf(run));
+  const place = outcome === 'deadlock' && placeOf(call, run);
   const [left, right] = [axis.at(start_ms), axis.at(end_ms)];
   const outside = right < 100 - LABEL_WIDTH ? 'after' : 'before';
   return (

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { PingRecord, ResourceSample, StderrLine } from '../../../shared/timeline.ts';
 import { countOf } from '../../../shared/wording.ts';
+import type { CheckRun } from '../run-state.ts';
 import { type Axis, extent, isInView } from './axis.ts';
 
 const MARKS_PER_PERCENT = 2;
@@ -27,37 +28,38 @@ export function Lane({ label, value, title, children }: LaneProps): ReactNode {
 }
 
 /** The items on the axis, thinned to one for each sliver of the plot. */
-function visible<T>(
-  items: T[],
-  axis: Axis,
-  time: (item: T) => number,
-  end: (item: T) => number | undefined = time,
-): T[] {
+function visible<T>(items: T[], axis: Axis, time: (item: T) => number, end = time): T[] {
   const inView = items.filter((item) => isInView(axis, time(item), end(item)));
   return [
     ...new Map(inView.map((item) => [Math.round(axis.at(time(item)) * MARKS_PER_PERCENT), item])).values(),
   ];
 }
 
-export function LivenessLane({ pings, axis }: { pings: PingRecord[]; axis: Axis }): ReactNode {
-  const answered = pings.filter(({ end_ms }) => end_ms !== undefined).length;
+/** One that is never answered is drawn for as long as a call is waited for, since its process may be gone. */
+export function endOfPing({ start_ms, end_ms }: PingRecord, { request }: CheckRun, now: number): number {
+  return end_ms ?? Math.min(now, start_ms + request.hangThresholdMs + request.gracePeriodMs);
+}
+
+export function LivenessLane({ run, axis }: { run: CheckRun; axis: Axis }): ReactNode {
+  const { pings } = run.trace;
+  const answered = pings.filter(({ end_ms }) => end_ms !== undefined);
+  const end = (ping: PingRecord): number => endOfPing(ping, run, axis.now);
+  // Thinned apart, so that an answer from one process cannot hide the silence of another.
+  const shown = [answered, pings.filter(({ end_ms }) => end_ms === undefined)].flatMap((group) =>
+    visible(group, axis, ({ start_ms }) => start_ms, end),
+  );
   return (
     <Lane
       label="Liveness"
-      value={pings.length > 0 ? `${answered} of ${pings.length}` : '–'}
+      value={pings.length > 0 ? `${answered.length} of ${pings.length}` : '–'}
       title="Small requests sent while calls stall. If they are answered, the event loop is alive."
     >
-      {visible(
-        pings,
-        axis,
-        (ping) => ping.start_ms,
-        (ping) => ping.end_ms,
-      ).map(({ start_ms, end_ms }) => (
+      {shown.map((ping) => (
         <span
-          key={start_ms}
-          className={end_ms === undefined ? 'ping unanswered' : 'ping'}
-          data-tone={end_ms === undefined ? 'bad' : 'good'}
-          style={extent(axis, start_ms, end_ms)}
+          key={ping.start_ms}
+          className={ping.end_ms === undefined ? 'ping unanswered' : 'ping'}
+          data-tone={ping.end_ms === undefined ? 'bad' : 'good'}
+          style={extent(axis, ping.start_ms, end(ping))}
         />
       ))}
     </Lane>

@@ -2,14 +2,15 @@ import type { ReactNode } from 'react';
 import type { CallRecord } from '../../../shared/timeline.ts';
 import { formatMs } from '../../../shared/wording.ts';
 import { outcomeOf } from '../outcomes.ts';
-import type { RunState } from '../run-state.ts';
+import type { CheckRun } from '../run-state.ts';
 import type { Axis } from './axis.ts';
+import { endOfPing } from './lanes.tsx';
 
 /** A mark this near the cursor, as a share of the plot, is under it. */
 const REACH = 0.0125;
 
 interface ReadoutProps {
-  run: RunState;
+  run: CheckRun;
   axis: Axis;
   /** A share of the plot's width. */
   at: number;
@@ -23,7 +24,7 @@ export function Readout({ run, axis, at, call }: ReadoutProps): ReactNode {
   const ms = axis.from + at * length;
   const isUnder = (start: number, end: number): boolean =>
     ms >= start - REACH * length && ms <= end + REACH * length;
-  const ping = trace.pings.findLast(({ start_ms, end_ms = axis.now }) => isUnder(start_ms, end_ms));
+  const ping = trace.pings.findLast((each) => isUnder(each.start_ms, endOfPing(each, run, axis.now)));
   const line = trace.stderr.findLast(({ at_ms }) => isUnder(at_ms, at_ms));
   const sample = ms <= axis.now ? trace.resources.findLast(({ at_ms }) => at_ms <= ms) : undefined;
   const rows = {

@@ -25,7 +25,7 @@ interface TimelineProps {
 }
 
 export function Timeline({ run, selected, onChoose }: TimelineProps): ReactNode {
-  const { calls, pings, stderr, resources, at_ms } = run.trace;
+  const { calls, stderr, resources, at_ms } = run.trace;
   const [whole, setWhole] = useState(false);
   const [filter, setFilter] = useState<Outcome>();
   const running = run.status === 'running';
@@ -37,7 +37,11 @@ export function Timeline({ run, selected, onChoose }: TimelineProps): ReactNode 
   const shown = groups.find(({ outcome }) => outcome === filter)?.members ?? calls;
   const probe = isProbe(run);
   // A check's calls start at different times, so each has deadlines of its own.
-  const timed = probe ? calls[0] : [selected, ...calls].find((call) => call && isLate(call));
+  const timed = probe
+    ? calls[0]
+    : selected && isLate(selected)
+      ? selected
+      : calls.find(({ outcome }) => outcome === 'pending');
 
   return (
     <section className="timeline" aria-label="Timeline" data-kind={probe ? 'probe' : 'check'}>
@@ -76,7 +80,7 @@ export function Timeline({ run, selected, onChoose }: TimelineProps): ReactNode 
           </Lane>
         )}
         <div className="lanes">
-          <LivenessLane pings={pings} axis={axis} />
+          <LivenessLane run={run} axis={axis} />
           <StderrLane lines={stderr} axis={axis} onOpen={() => onChoose('stderr')} />
           <ResourceLanes samples={resources} axis={axis} />
         </div>
