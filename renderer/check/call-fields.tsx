@@ -16,7 +16,7 @@ export interface FormProps {
   errors: SettingErrors;
 }
 
-export function isReadOnly(tool: Tool): boolean {
+function isReadOnly(tool: Tool): boolean {
   return tool.annotations?.readOnlyHint === true;
 }
 

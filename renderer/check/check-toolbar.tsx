@@ -6,7 +6,7 @@ import { useCommand } from '../shell/commands.ts';
 import { Button } from '../ui/button.tsx';
 import { runFromForm, stop } from './runs.ts';
 import type { Settings } from './settings.ts';
-import { type CheckTab, editSettings, updateTab, type Watch } from './store.ts';
+import { type CheckTab, editSettings, tabOf, updateTab, type Watch } from './store.ts';
 import { startWatch, stopWatch, watchedOf } from './watch.ts';
 
 const MODES: Record<Settings['mode'], { label: string; title: string }> = {
@@ -16,7 +16,7 @@ const MODES: Record<Settings['mode'], { label: string; title: string }> = {
 
 /** A form that names tools offers the server's own, which starts it once. */
 export function offerTools(id: string): void {
-  if (!findServer(id)?.listing) void listTools(id);
+  if (!findServer(id)?.listing && !tabOf(id).runner) void listTools(id);
 }
 
 interface CheckToolbarProps {

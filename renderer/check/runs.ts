@@ -5,6 +5,7 @@ import { statusOf } from '../../shared/runs.ts';
 import { call } from '../api/client.ts';
 import { type CheckRun, startedRun, withFrames } from '../run/run-state.ts';
 import { commitTarget } from '../servers/servers.ts';
+import { findServer, useServers } from '../servers/store.ts';
 import { notify } from '../shell/store.ts';
 import { markUnsaved } from '../shell/unsaved.ts';
 import { readSettings } from './settings.ts';
@@ -16,6 +17,7 @@ type Follow = (options: { signal: AbortSignal; onEvent(event: RunEvent): void })
 
 /** Runs what the forms describe. While a field is wrong nothing starts, and the form says why. */
 export async function run(serverId: string): Promise<void> {
+  await endListing(serverId);
   const { settings, runner } = tabOf(serverId);
   const { calls } = readSettings(settings);
   const target = calls && !runner && commitTarget(serverId);
@@ -27,6 +29,20 @@ export async function run(serverId: string): Promise<void> {
       ? call('check.probe', { serverId, request }, options)
       : call('check.run', { serverId, request }, options),
   );
+}
+
+/** A server that holds a port or a lock cannot be started twice. */
+async function endListing(id: string): Promise<void> {
+  const lister = findServer(id)?.lister;
+  if (!lister) return;
+  lister.abort();
+  await new Promise<void>((resolve) => {
+    const unsubscribe = useServers.subscribe(() => {
+      if (findServer(id)?.lister === lister) return;
+      unsubscribe();
+      resolve();
+    });
+  });
 }
 
 /** The settings give way to the results. */

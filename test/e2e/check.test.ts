@@ -2,12 +2,12 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } 
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { lineOf, scratchFolder } from '../support/files.ts';
+import { lineOf, scratchFolder, serverFile } from '../support/files.ts';
 import { describeWith } from '../support/requirements.ts';
 import { untilGone, WAIT } from '../web/host.ts';
 import { expectAccessible, useBrowser } from './browser.ts';
 
-const fixture = join(import.meta.dirname, 'check-server.mjs');
+const fixture = serverFile('check', 'printer.mjs');
 const SECRET = 'typed-5f1c9a77';
 
 describeWith('Chromium', 'the Check tab', (chromium) => {
