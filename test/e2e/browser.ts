@@ -76,19 +76,12 @@ export function controls(page) {
   const field = (label: string) =>
     page.getByLabel(label, { exact: true }).and(page.locator('input, textarea, select'));
   const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true });
-  const toolList = page.getByRole('combobox', { name: 'Tool' });
   return {
     field,
     button,
-    toolList,
     region: (name: string) => page.getByRole('region', { name, exact: true }),
     bar: (name: string) => page.getByRole('option', { name, exact: true }),
     verdict: (status: string) => page.getByRole('status').getByRole('img', { name: status }).waitFor(),
     addServer: (address: string | string[] = [process.execPath, reportServer]) => addServer(page, address),
-    async run(tool: string, settings: Record<string, string> = { Threshold: '1h' }) {
-      await toolList.selectOption(tool);
-      for (const [label, value] of Object.entries(settings)) await field(label).fill(value);
-      await button('Run').click();
-    },
   };
 }
