@@ -7,7 +7,9 @@ import { declareCompareCommands } from './declare-compare.ts';
 import { declareContractCommands } from './declare-contract.ts';
 import { declareGoldenCommands } from './declare-golden.ts';
 import { declareLoadCommands } from './declare-load.ts';
+import { declareReplay } from './declare-replay.ts';
 import { declareSimulate } from './declare-simulate.ts';
+import { declareTap } from './declare-tap.ts';
 import { withPatienceAndOutput, withTarget } from './declare-target.ts';
 import { wholeNumber } from './flag-values.ts';
 
@@ -53,6 +55,8 @@ export function buildProgram(signal: AbortSignal): Command {
 
   declareLoadCommands(program, signal);
   declareCompareCommands(program, signal);
+  declareTap(program, signal);
+  declareReplay(program, signal);
   declareContractCommands(program, signal);
   declareGoldenCommands(program, signal);
   declareSimulate(program, signal);
