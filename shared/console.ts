@@ -104,7 +104,7 @@ export interface Question {
   id: number;
   method: string;
   params: JsonObject;
-  /** Only the stateless revision says which call asks. */
+  /** The call that asks. Only the stateless revision says so: otherwise it is the latest that runs. */
   callId?: number;
 }
 
@@ -138,7 +138,3 @@ export type ConsoleMessage =
 
 /** The job answers each message with one event, which carries the same ticket. */
 export type ConsoleReply = { ticket: number } & ({ output: unknown } | { error: ErrorReport });
-
-export function waitsForUser(call: ConsoleCall, questions: readonly Question[]): boolean {
-  return call.state === 'running' && questions.some(({ callId = call.id }) => callId === call.id);
-}

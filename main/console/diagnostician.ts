@@ -34,7 +34,7 @@ export class Diagnostician {
       if (!call.record.diagnosing && !mayEndServer) return;
       const answering = await this.#liveness.isAnswering();
       const calls = [...this.#stalled];
-      const stuck = calls.filter((each) => each.record.state === 'running' && !each.waitsForUser);
+      const stuck = calls.filter(isStuck);
       try {
         if (stuck.length > 0) await this.#explain(stuck, answering, mayEndServer);
       } finally {
@@ -66,18 +66,28 @@ export class Diagnostician {
     const stuck = calls.map(({ record: { id, kind, name }, requestId }) => ({
       index: id,
       requestId,
-      tool: kind === 'tool' ? name : undefined,
+      // Nothing says which of several calls a server died of.
+      tool: kind === 'tool' && !(stall.exit && calls.length > 1) ? name : undefined,
     }));
     const all = await hangFindings({ stall, calls: stuck }, this.#server.redactor);
     // One may have asked the user while the stacks were taken.
     for (const call of calls.filter(({ waitsForUser }) => !waitsForUser)) {
-      const findings = all.filter(({ evidence }) => evidence.calls?.includes(call.record.id));
+      const earlier = (stall.exit && call.record.diagnosis?.findings) || [];
+      const findings = [
+        ...earlier,
+        ...all.filter(({ evidence }) => evidence.calls?.includes(call.record.id)),
+      ];
       call.change({
         diagnosis: { findings, nextStep: mayEndServer ? undefined : nextStep(findings, stall) },
       });
     }
     return all;
   }
+}
+
+/** Progress withdraws a diagnosis. */
+function isStuck({ record, waitsForUser }: LiveCall): boolean {
+  return record.state === 'running' && !waitsForUser && Boolean(record.diagnosing || record.diagnosis);
 }
 
 function nextStep(

@@ -12,8 +12,8 @@ import { type Line, LineLog } from '../../shared/line-log.ts';
 
 const HISTORY = { calls: 500, chars: 64 * 1024 * 1024 };
 /** Of each stream in one update: little enough for a window to take in between two frames. */
-const BATCH = { lines: 5_000, chars: 1024 * 1024 };
-const GATHER_MS = 20;
+const BATCH = { lines: 2_500, chars: 512 * 1024 };
+const GATHER_MS = 10;
 
 interface KeptCall {
   call: ConsoleCall;
@@ -40,6 +40,10 @@ export class Journal {
     const chars = call.args.length + JSON.stringify(call.result ?? call.failure ?? '').length;
     this.#calls.set(call.id, { call, version: this.#nextVersion(), chars });
     if (call.state !== 'running') this.#forgetOldCalls(call.id);
+  }
+
+  get latestRunningId(): number | undefined {
+    return [...this.#calls.values()].findLast(({ call }) => call.state === 'running')?.call.id;
   }
 
   addLine(stream: StreamName, text: string, tag?: string): void {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type ConsoleCall, type Invocation, waitsForUser } from '../../shared/console.ts';
+import type { ConsoleCall, Invocation } from '../../shared/console.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Tool } from '../../shared/jobs.ts';
 import type { JsonObject, RequestFailure } from '../client/json-rpc.ts';
@@ -45,7 +45,7 @@ export class LiveCall implements CallHandler {
   }
 
   get waitsForUser(): boolean {
-    return waitsForUser(this.record, this.#around.journal.state.questions);
+    return this.#around.questions.mayHoldUp(this.record.id);
   }
 
   change(change: Partial<ConsoleCall>): void {
@@ -93,7 +93,10 @@ export class LiveCall implements CallHandler {
   end(state: ConsoleCall['state'], at: number, outcome: Partial<ConsoleCall> = {}): void {
     clearTimeout(this.#silence);
     this.change({ ...outcome, state, ms: at - this.#startedAt });
-    this.#around.questions.withdraw(({ question }) => question.callId === this.record.id);
+    // A request of the server's own stays open until it is answered or cancelled.
+    this.#around.questions.withdraw(
+      ({ question, requestId }) => requestId === undefined && question.callId === this.record.id,
+    );
     this.#around.onEnd(this);
   }
 }

@@ -38,7 +38,7 @@ export class Questions {
   answerFor(connection: Connection): void {
     connection.answer = (method, params, requestId) => {
       if (!this.#isForUser(method)) return this.#answerAtOnce(method);
-      this.#ask(method, params, undefined, {
+      this.#ask(method, params, this.#journal.latestRunningId, {
         requestId,
         settle: (result) => connection.reply(requestId, result ? { result } : { error: REFUSED }),
       });
@@ -59,6 +59,13 @@ export class Questions {
   answer(id: number, result: JsonObject | undefined): void {
     this.#open.get(id)?.settle(result);
     this.withdraw(({ question }) => question.id === id);
+  }
+
+  /** A request of the server's own may hold up any call. */
+  mayHoldUp(callId: number): boolean {
+    return [...this.#open.values()].some(
+      ({ question, requestId }) => requestId !== undefined || question.callId === callId,
+    );
   }
 
   withdraw(which: (open: OpenQuestion) => boolean): void {

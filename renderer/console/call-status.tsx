@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { type ConsoleCall, type Question, waitsForUser } from '../../shared/console.ts';
+import type { ConsoleCall, Question } from '../../shared/console.ts';
 import { Icon } from '../ui/icon.tsx';
 
 const LOOKS = {
@@ -11,6 +11,10 @@ const LOOKS = {
   failed: { icon: 'failed', tone: 'bad', label: 'Failed' },
   cancelled: { icon: 'stopped', tone: 'neutral', label: 'Cancelled' },
 } as const;
+
+export function waitsForUser(call: ConsoleCall, questions: readonly Question[]): boolean {
+  return call.state === 'running' && questions.some(({ callId }) => callId === call.id);
+}
 
 export function CallStatus({
   call,

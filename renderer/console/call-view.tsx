@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { ToolCall } from '../../shared/check.ts';
-import { type ConsoleCall, waitsForUser } from '../../shared/console.ts';
+import type { ConsoleCall } from '../../shared/console.ts';
 import { formatMs } from '../../shared/wording.ts';
 import { addGoldenCase } from '../golden/add-call.ts';
 import { loadTestCall } from '../load/add-call.ts';
@@ -8,12 +8,11 @@ import { useCommand } from '../shell/commands.ts';
 import { Button } from '../ui/button.tsx';
 import { CopyButton } from '../ui/command-bar.tsx';
 import { Failure } from '../ui/failure.tsx';
-import { Icon } from '../ui/icon.tsx';
 import { JsonView } from '../ui/json-view.tsx';
-import { CallStatus } from './call-status.tsx';
-import { act, connect, startCall } from './connection.ts';
+import { CallStatus, waitsForUser } from './call-status.tsx';
+import { act, startCall } from './connection.ts';
 import { ResultContent } from './content.tsx';
-import { Findings } from './findings.tsx';
+import { Diagnosis } from './diagnosis.tsx';
 import { QuestionCard } from './question-card.tsx';
 import { Scroller } from './scroller.tsx';
 import { editAgain } from './selection.ts';
@@ -41,7 +40,7 @@ export function CallView({ serverId, call }: CallProps): ReactNode {
             <Button look="quiet" aria-pressed={raw} onClick={() => setRaw(!raw)}>
               Raw
             </Button>
-            <CopyResult result={result} />
+            {raw && <CopyResult result={result} />}
           </>
         )}
       </CallBar>
@@ -50,7 +49,7 @@ export function CallView({ serverId, call }: CallProps): ReactNode {
         {call.state === 'running' && <Progress progress={call.progress} />}
         {mismatch && <p data-tone="warn">{mismatch}</p>}
         {result && (raw ? <JsonView value={result} label="Raw result" /> : <ResultContent result={result} />)}
-        {failure && call.state === 'failed' && (
+        {failure && call.state === 'failed' && !call.diagnosis?.findings.length && (
           <p className="console-text" data-tone="bad">
             {failure.message}
           </p>
@@ -144,44 +143,5 @@ function Progress({ progress }: Pick<ConsoleCall, 'progress'>): ReactNode {
       <span className="console-count">{total ? `${done} of ${total}` : done}</span>
       {message}
     </p>
-  );
-}
-
-function Diagnosis({ serverId, call }: CallProps): ReactNode {
-  const { id: callId, diagnosis, diagnosing, state } = call;
-  if (diagnosing)
-    return (
-      <p className="console-status muted">
-        <Icon name="spinner" /> Looking at what the server is doing
-      </p>
-    );
-  if (!diagnosis) return null;
-  const findings = <Findings serverId={serverId} findings={diagnosis.findings} />;
-  if (call.result)
-    return (
-      <details>
-        <summary className="muted">It stalled before it returned</summary>
-        {findings}
-      </details>
-    );
-  const nextStep = state === 'running' && diagnosis.nextStep;
-  return (
-    <>
-      {nextStep === 'tracing' && (
-        <p className="console-offer">
-          Tracing the server from its first line may find the place. That slows it.
-          <Button onClick={() => connect(serverId, { tracing: true })}>Reconnect with tracing</Button>
-        </p>
-      )}
-      {nextStep === 'end-server' && (
-        <p className="console-offer">
-          A Go server gives its stacks only as it ends, and a reply held in a buffer shows when stdin closes.
-          <Button onClick={() => act(serverId, { type: 'diagnose', callId, mayEndServer: true })}>
-            Diagnose, even if it ends the server
-          </Button>
-        </p>
-      )}
-      {findings}
-    </>
   );
 }

@@ -6,7 +6,7 @@ import { Button } from '../ui/button.tsx';
 import { Dialog, DialogButtons } from '../ui/dialog.tsx';
 import { Field } from '../ui/field.tsx';
 import { Icon } from '../ui/icon.tsx';
-import { act, connect, disconnect } from './connection.ts';
+import { act, connect, disconnect, sameTarget } from './connection.ts';
 import { updateConsole, useConsole } from './store.ts';
 
 const LOOKS = {
@@ -26,7 +26,7 @@ export function ConnectionBar({ server }: { server: Server }): ReactNode {
   const [editingRoots, setEditingRoots] = useState(false);
   const live = status === 'connecting' || status === 'connected';
   const { icon, tone, text } = LOOKS[live ? status : error ? 'failed' : 'ended'];
-  const outdated = live && JSON.stringify(target) !== JSON.stringify(targetOf(server));
+  const outdated = live && !sameTarget(target, targetOf(server) ?? target);
   const name = [described?.name, described?.version].filter(Boolean).join(' ');
   const facts = described ? [name, `MCP ${described.protocol_version}`, described.transport] : [];
 
@@ -48,7 +48,7 @@ export function ConnectionBar({ server }: { server: Server }): ReactNode {
       <span className="muted truncate spacer">
         {outdated
           ? 'The settings above have changed. Reconnect to use them.'
-          : facts.filter(Boolean).join(' · ')}
+          : (error?.message ?? facts.filter(Boolean).join(' · '))}
       </span>
       <Button look="quiet" onClick={() => setEditingRoots(true)}>
         Roots {roots.length > 0 && roots.length}

@@ -46,7 +46,18 @@ export function follow(
 ): void {
   const link = { consoleId, closer: new AbortController() };
   const isCurrent = (): boolean => consoleOf(serverId).link === link;
-  updateConsole(serverId, { ...NOTHING_TOLD, status: 'connecting', link, target, shownCall: undefined });
+  // After a restart the lists will be much the same, so the screen need not jump.
+  const { tools, resources, prompts, target: before } = consoleOf(serverId);
+  const lists = sameTarget(before, target) && { tools, resources, prompts };
+  updateConsole(serverId, {
+    ...NOTHING_TOLD,
+    ...lists,
+    status: 'connecting',
+    link,
+    target,
+    shownCall: undefined,
+    answers: {},
+  });
 
   async function read(): Promise<void> {
     const logs = { traffic: new LineLog(), logs: new LineLog(), stderr: new LineLog() };
@@ -61,7 +72,10 @@ export function follow(
 
   // A read fails only when the job has, which says why.
   const job = run(link.closer.signal, () => void read().catch(() => {}))
-    .catch((error: unknown) => isCurrent() && updateConsole(serverId, { error: toErrorReport(error) }))
+    .catch(
+      (error: unknown) =>
+        isCurrent() && updateConsole(serverId, { error: toErrorReport(error), output: 'result' }),
+    )
     .finally(() => isCurrent() && disconnect(serverId));
   ended.set(serverId, job);
 }
@@ -82,6 +96,10 @@ function changesBy(
   }
   const asks = before.questions.length === 0 && update.state.questions?.length;
   return asks || update.state.error ? { ...changes, output: 'result' } : changes;
+}
+
+export function sameTarget(one: Target | undefined, other: Target | undefined): boolean {
+  return JSON.stringify(one) === JSON.stringify(other);
 }
 
 /** What it has shown stays until the next connection. */

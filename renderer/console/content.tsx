@@ -61,7 +61,9 @@ function Block({ block }: { block: unknown }): ReactNode {
       </Captioned>
     );
   const { type, uri, mimeType, ...body } = isObject(resource) ? resource : block;
-  const caption = [type, uri, mimeType].filter((part) => typeof part === 'string').join(' · ');
+  const caption = [type !== 'text' && type, uri, mimeType]
+    .filter((part) => typeof part === 'string')
+    .join(' · ');
   const { text, blob, data = blob } = body;
   const isImage = typeof data === 'string' && typeof mimeType === 'string' && IMAGE_TYPE.test(mimeType);
   return (
@@ -80,15 +82,15 @@ function Block({ block }: { block: unknown }): ReactNode {
 function Captioned({ caption, children }: { caption: string; children: ReactNode }): ReactNode {
   return (
     <div>
-      <p className="console-caption truncate">{caption}</p>
+      {caption && <p className="console-caption truncate">{caption}</p>}
       {children}
     </div>
   );
 }
 
 /** As a tree if it is a JSON object or array. */
-export function Text({ text }: { text: string }): ReactNode {
-  const value = useMemo(() => parseExactly(text), [text]);
+export function Text({ text, raw }: { text: string; raw?: boolean }): ReactNode {
+  const value = useMemo(() => !raw && parseExactly(text), [text, raw]);
   if (typeof value === 'object' && value !== null) return <JsonView value={value} />;
   return (
     <pre className="console-text">

@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import type { Question } from '../../shared/console.ts';
 import { isObject } from '../../shared/json.ts';
 import { Button } from '../ui/button.tsx';
@@ -7,21 +7,28 @@ import { Field } from '../ui/field.tsx';
 import { LongText } from '../ui/json-view.tsx';
 import { act } from './connection.ts';
 import { Blocks } from './content.tsx';
-import { defaultsOf, problemWith, toText } from './form/draft.ts';
+import { type Draft, defaultsOf, problemWith, toText } from './form/draft.ts';
 import { fieldsOf } from './form/fields.ts';
 import { SchemaForm } from './form/schema-form.tsx';
+import { updateConsole, useConsole } from './store.ts';
 
 interface AskingProps {
   params: Question['params'];
+  /** Kept in the store, so that a look at another tab loses nothing. */
+  draft: Draft | undefined;
+  onEdit(draft: Draft): void;
   /** With nothing, it refuses. */
   answer(result?: Record<string, unknown>): void;
 }
 
 export function QuestionCard({ serverId, question }: { serverId: string; question: Question }): ReactNode {
   const Asking = question.method === 'elicitation/create' ? Elicitation : Sampling;
+  const answers = useConsole(serverId, 'answers');
   return (
     <Asking
       params={question.params}
+      draft={answers[question.id]}
+      onEdit={(draft) => updateConsole(serverId, { answers: { ...answers, [question.id]: draft } })}
       answer={(result) => act(serverId, { type: 'answer', questionId: question.id, result })}
     />
   );
@@ -51,9 +58,14 @@ function Card({
   );
 }
 
-function Elicitation({ params: { message, requestedSchema, url }, answer }: AskingProps): ReactNode {
+function Elicitation({
+  params: { message, requestedSchema, url },
+  draft,
+  onEdit,
+  answer,
+}: AskingProps): ReactNode {
   const fields = useMemo(() => fieldsOf(isObject(requestedSchema) ? requestedSchema : {}), [requestedSchema]);
-  const [values, setValues] = useState(() => defaultsOf(fields));
+  const values = typeof draft === 'object' ? draft : defaultsOf(fields);
   const problem = problemWith(values);
   const byUrl = typeof url === 'string';
   const accept = (): void =>
@@ -73,7 +85,7 @@ function Elicitation({ params: { message, requestedSchema, url }, answer }: Aski
           <CopyButton title="Copy the address" text={url} />
         </p>
       )}
-      <SchemaForm titled fields={fields} values={values} onChange={setValues} />
+      <SchemaForm titled fields={fields} values={values} onChange={onEdit} />
       <footer>
         <Button type="submit" look="primary" disabled={problem !== undefined}>
           Accept
@@ -86,8 +98,8 @@ function Elicitation({ params: { message, requestedSchema, url }, answer }: Aski
   );
 }
 
-function Sampling({ params: { systemPrompt, messages }, answer }: AskingProps): ReactNode {
-  const [text, setText] = useState('');
+function Sampling({ params: { systemPrompt, messages }, draft, onEdit, answer }: AskingProps): ReactNode {
+  const text = typeof draft === 'string' ? draft : '';
   const system = systemPrompt ? [{ role: 'system', content: { type: 'text', text: systemPrompt } }] : [];
   const reply = (): void =>
     answer({
@@ -101,7 +113,7 @@ function Sampling({ params: { systemPrompt, messages }, answer }: AskingProps): 
       <Blocks blocks={[system, messages ?? []].flat()} />
       <Field label="Reply as the model">
         {(control) => (
-          <textarea {...control} rows={2} value={text} onChange={({ target }) => setText(target.value)} />
+          <textarea {...control} rows={2} value={text} onChange={({ target }) => onEdit(target.value)} />
         )}
       </Field>
       <footer>

@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo, useRef, useState } from 'react';
 import type { Entry } from '../../shared/console.ts';
 import { isObject } from '../../shared/json.ts';
 import { call } from '../api/client.ts';
@@ -45,6 +45,7 @@ function Request({ serverId, entry }: { serverId: string; entry: Entry }): React
   const connected = useConsole(serverId, 'status') === 'connected';
   const fields = useMemo(() => fieldsOf(inputSchema), [inputSchema]);
   const [inDefinition, setInDefinition] = useState(false);
+  const form = useRef<HTMLFormElement>(null);
   const [problem, setProblem] = useState<string>();
   const view = inDefinition ? 'definition' : typeof draft === 'string' ? 'json' : 'form';
   const annotations = isObject(definition.annotations) ? definition.annotations : {};
@@ -79,10 +80,15 @@ function Request({ serverId, entry }: { serverId: string; entry: Entry }): React
     title: 'Send the request',
     shortcut: connected ? 'Mod+Enter' : undefined,
     disabled: !connected,
-    run: send,
+    // The same keys answer a question that the user is filling in.
+    run: () =>
+      (
+        document.activeElement?.closest<HTMLFormElement>('.console-question') ?? form.current
+      )?.requestSubmit(),
   });
   return (
     <form
+      ref={form}
       className="console-pane"
       aria-label="Request"
       onSubmit={(event) => {
@@ -92,7 +98,7 @@ function Request({ serverId, entry }: { serverId: string; entry: Entry }): React
     >
       <Tabs
         label="Request"
-        tabs={VIEWS}
+        tabs={VIEWS.filter(({ id }) => id !== 'json' || kind !== 'resource')}
         selected={view}
         onSelect={show}
         actions={
@@ -138,6 +144,8 @@ function Request({ serverId, entry }: { serverId: string; entry: Entry }): React
             <JsonView value={definition} label="Definition" />
           ) : typeof draft === 'string' ? (
             <Editor label="Arguments" language="json" schema={inputSchema} value={draft} onChange={edit} />
+          ) : fields.length + draft.size === 0 ? (
+            kind !== 'resource' && <p className="muted">It names no arguments.</p>
           ) : (
             <SchemaForm fields={fields} values={draft} onChange={edit} />
           )}

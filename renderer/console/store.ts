@@ -23,6 +23,8 @@ export interface ServerConsole extends Told {
   entry?: EntryRef;
   /** By `keyOf` their entry. */
   drafts: Record<string, Draft>;
+  /** By the id of their question. */
+  answers: Record<number, Draft>;
   shownCall?: number;
   output: OutputTab;
 }
@@ -41,7 +43,14 @@ export const NOTHING_TOLD: Omit<Told, 'roots'> = {
   lines: { traffic: [], logs: [], stderr: [] },
 };
 
-const UNUSED: ServerConsole = { ...NOTHING_TOLD, roots: [], list: 'tools', drafts: {}, output: 'result' };
+const UNUSED: ServerConsole = {
+  ...NOTHING_TOLD,
+  roots: [],
+  list: 'tools',
+  drafts: {},
+  answers: {},
+  output: 'result',
+};
 
 export const useConsoles = create<Record<string, ServerConsole>>(() => ({}));
 

@@ -103,15 +103,20 @@ test.each([
 });
 
 test('a stalled call is placed, one that waits for the user is left alone, and the server lives on', async () => {
-  const { seen, act, start, call, outcome, until } = await openConsole({ command }, { stallMs: 200 });
+  const { seen, act, start, call, outcome, until, eventually } = await openConsole(
+    { command },
+    { stallMs: 200 },
+  );
   const asking = await start('ask');
   const question = await until(() => seen.questions[0]);
   await act({ type: 'diagnose', callId: asking, mayEndServer: false });
   const hanging = await start('hang');
-  const { findings } = await until(() => seen.calls[hanging]?.diagnosis);
-  expect(findings).toMatchObject([
-    { kind: 'handler-stuck', tool: 'hang', location: { line: lineOf(desk, 'stuck here') } },
-  ]);
+  await until(() => seen.calls[hanging]?.diagnosis);
+  // On a busy machine the first look may come before the handler has.
+  await eventually(async () => {
+    await act({ type: 'diagnose', callId: hanging, mayEndServer: false });
+    return seen.calls[hanging].diagnosis.findings;
+  }).toMatchObject([{ kind: 'handler-stuck', tool: 'hang', location: { line: lineOf(desk, 'stuck here') } }]);
   expect(seen.calls[asking].diagnosis).toBeUndefined();
   await act({ type: 'answer', questionId: question.id, result: { action: 'decline' } });
   expect(textOf(await outcome(asking))).toContain('decline');

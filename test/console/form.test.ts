@@ -41,7 +41,7 @@ test('each field gets a control that fits, and JSON where none does', () => {
 
 test('going from the editor to the form and back changes no value', () => {
   const text =
-    '{\n  "count": 12345678901234567890.0,\n  "name": "",\n  "__proto__": null,\n  "node": {\n    "next": {}\n  }\n}';
+    '{\n  "count": 12345678901234567890.0,\n  "name": "",\n  "tags": [\n    "a"\n  ],\n  "__proto__": null,\n  "node": {\n    "next": {}\n  }\n}';
   expect(toText(toValues(text, fields))).toBe(text);
 });
 

@@ -11,7 +11,7 @@ test('a flood is handed out in bounded batches that end on its last line, and dr
   const updates = [await journal.read(FIRST_CURSOR)];
   while (updates.at(-1).more) updates.push(await journal.read(updates.at(-1).cursor));
   const lines = updates.flatMap((update) => update.lines.stderr);
-  expect(Math.max(...updates.map((update) => update.lines.stderr.length))).toBe(5_000);
+  expect(Math.max(...updates.map((update) => update.lines.stderr.length))).toBe(2_500);
   expect(lines.length).toBeGreaterThanOrEqual(180_000);
   expect(lines.length).toBeLessThanOrEqual(200_000);
   expect(lines.every(({ text }, index) => text === `line ${250_001 - lines.length + index}`)).toBe(true);

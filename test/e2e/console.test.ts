@@ -3,7 +3,7 @@ import { desk } from '../console/open-console.ts';
 import { lineOf } from '../support/files.ts';
 import { describeWith } from '../support/requirements.ts';
 import { everythingIn } from '../support/stored.ts';
-import { untilGone } from '../web/host.ts';
+import { untilGone, WAIT } from '../web/host.ts';
 import { addServer, expectAccessible, openTab, useBrowser } from './browser.ts';
 
 describeWith('Chromium', 'the console', (chromium) => {
@@ -33,8 +33,16 @@ describeWith('Chromium', 'the console', (chromium) => {
     await tab('JSON');
     await page.getByRole('textbox', { name: 'Arguments' }).focus();
     await page.keyboard.press('ControlOrMeta+a');
-    await page.keyboard.type('{"');
-    await page.locator('.suggest-widget').getByText('times').waitFor();
+    await page.keyboard.press('Backspace');
+    await page.keyboard.type('{"ti');
+    // Monaco gives no sign of when its JSON support has loaded.
+    const completion = page.locator('.suggest-widget').getByText('times');
+    await expect
+      .poll(async () => (await completion.isVisible()) || page.keyboard.press('Control+Space'), {
+        ...WAIT,
+        interval: 500,
+      })
+      .toBe(true);
     await page.keyboard.press('Escape');
     await page.keyboard.press('Tab');
     expect(await page.locator('.editor :focus').count()).toBe(0);
@@ -56,6 +64,14 @@ describeWith('Chromium', 'the console', (chromium) => {
     await button('Accept').click();
     await shows('"Ada"');
     expect(await page.getByRole('listbox', { name: 'History' }).getByRole('option').count()).toBe(4);
+
+    await page.getByLabel('Search tools').fill('flood');
+    await page.getByRole('textbox', { name: 'lines' }).fill('500');
+    await button('Call').click();
+    await tab('Logs');
+    await shows('line 500.');
+    expect(await region('Output').getByRole('option').count()).toBeLessThan(100);
+    await tab('Result');
 
     await call('spawn');
     const pids = region('Output').locator('.json-literal');

@@ -12,7 +12,7 @@ export type Draft = Values | string;
 export const NO_VALUES: Values = new Map();
 
 export function toText(draft: Draft, indent = ''): string {
-  if (typeof draft === 'string') return draft;
+  if (typeof draft === 'string') return draft.replaceAll('\n', `\n${indent}`);
   const inner = `${indent}  `;
   const lines = [...draft].map(([name, value]) => `${inner}${JSON.stringify(name)}: ${toText(value, inner)}`);
   return lines.length === 0 ? '{}' : `{\n${lines.join(',\n')}\n${indent}}`;
@@ -28,11 +28,17 @@ export function toValues(text: string, fields: readonly FormField[]): Values {
         const isGroup = field?.control === 'group' && node.children?.length && node.type === 'object';
         return [
           name,
-          isGroup ? read(node, field.fields) : text.slice(node.offset, node.offset + node.length),
+          isGroup ? read(node, field.fields) : dedent(text.slice(node.offset, node.offset + node.length)),
         ];
       }),
     );
   return read(parseTree(text), fields);
+}
+
+/** The last line of a value that spans several is indented as far as the value itself was. */
+function dedent(json: string): string {
+  const [indent] = /^[ \t]*/.exec(json.slice(json.lastIndexOf('\n') + 1)) as RegExpExecArray;
+  return json.replaceAll(`\n${indent}`, '\n');
 }
 
 /** Why it cannot be sent. Whether it fits the schema is for the server to say. */

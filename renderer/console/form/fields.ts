@@ -7,7 +7,7 @@ const MAX_DEPTH = 3;
 const MAX_FIELDS = 200;
 const MAX_UNWRAPS = 10;
 
-export interface Choice {
+interface Choice {
   /** The value, as JSON. */
   json: string;
   label: string;
@@ -18,7 +18,7 @@ export interface FormField {
   control: 'text' | 'number' | 'choice' | 'choices' | 'group' | 'json';
   title?: string;
   description?: string;
-  /** Such as `integer, 1 to 10`. */
+  /** Such as `integer from 1 to 10`. */
   type: string;
   required: boolean;
   /** As JSON. */
@@ -120,9 +120,8 @@ function describeType(schema: Schema, root: Schema): string {
   const [least, most] = [schema.minimum, schema.maximum].map((limit) =>
     typeof limit === 'number' && Math.abs(limit) < Number.MAX_SAFE_INTEGER ? limit : undefined,
   );
-  return [items ? `${items}[]` : type, least !== undefined && `≥ ${least}`, most !== undefined && `≤ ${most}`]
-    .filter(Boolean)
-    .join(' ');
+  const range = [least !== undefined && `from ${least}`, most !== undefined && `to ${most}`];
+  return [items ? `${items}[]` : type, ...range].filter(Boolean).join(' ');
 }
 
 function textOf(value: unknown): string | undefined {

@@ -15,7 +15,7 @@ import 'monaco-editor/features/wordOperations/register';
 import 'monaco-editor/editor/browser/coreCommands';
 import 'monaco-editor/editor/common/standaloneStrings';
 import 'monaco-editor/editor/contrib/suggest/browser/suggestController';
-import { editor, KeyCode, KeyMod } from 'monaco-editor/editor';
+import type { editor } from 'monaco-editor/editor';
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 import JsonWorker from 'monaco-editor/languages/features/json/json.worker?worker';
 import { followTheme, token } from './theme.ts';
@@ -23,14 +23,6 @@ import { followTheme, token } from './theme.ts';
 self.MonacoEnvironment = {
   getWorker: (_, label) => (label === 'json' ? new JsonWorker() : new EditorWorker()),
 };
-
-// These are the window's own shortcuts.
-editor.addKeybindingRules(
-  [KeyCode.Enter, KeyMod.Shift | KeyCode.Enter, KeyCode.KeyK].map((key) => ({
-    keybinding: KeyMod.CtrlCmd | key,
-    command: null,
-  })),
-);
 
 followTheme();
 

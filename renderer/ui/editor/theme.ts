@@ -1,7 +1,7 @@
 import { editor } from 'monaco-editor/editor';
+import { useTheme } from '../theme.ts';
 
 const THEME = 'workbench';
-const dark = matchMedia('(prefers-color-scheme: dark)');
 
 export function token(name: string): string {
   return getComputedStyle(document.documentElement).getPropertyValue(name).trim();
@@ -9,7 +9,7 @@ export function token(name: string): string {
 
 export function followTheme(): void {
   applyTheme();
-  dark.addEventListener('change', applyTheme);
+  useTheme.subscribe(applyTheme);
 }
 
 /** Monaco takes only hex colours, so a token is resolved by drawing with it. */
@@ -32,7 +32,7 @@ function applyTheme(): void {
   const string = colour('--good');
   const line = colour('--line-strong');
   editor.defineTheme(THEME, {
-    base: dark.matches ? 'vs-dark' : 'vs',
+    base: useTheme.getState().dark ? 'vs-dark' : 'vs',
     inherit: false,
     rules: [
       { token: '', foreground: text },
