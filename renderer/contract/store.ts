@@ -1,0 +1,58 @@
+import { create } from 'zustand';
+import type { Changes, Lint, SnapshotList } from '../../shared/api/contract.ts';
+import type { ErrorReport } from '../../shared/error-report.ts';
+
+export type View = 'changes' | 'lint' | 'tokens';
+
+/** A diff or a lint. It is under way while it has neither a value nor an error. */
+export interface Review<Value> {
+  /** The snapshots that it is of. */
+  of: string;
+  value?: Value;
+  error?: ErrorReport;
+}
+
+export interface ContractState {
+  list?: SnapshotList;
+  /** The snapshot that is shown. */
+  id?: string;
+  /** The one that the user chose to compare it with. */
+  chosenBeforeId?: string;
+  view: View;
+  changes?: Review<Changes>;
+  lint?: Review<Lint>;
+  /** Set while a snapshot is being taken. */
+  taking?: AbortController;
+  /** What the latest action came to. */
+  note?: string;
+  error?: ErrorReport;
+}
+
+const INITIAL: ContractState = { view: 'changes' };
+
+const useContracts = create<Record<string, ContractState>>(() => ({}));
+
+export function useContract(serverId: string): ContractState {
+  return useContracts((all) => all[serverId] ?? INITIAL);
+}
+
+export function contractOf(serverId: string): ContractState {
+  return useContracts.getState()[serverId] ?? INITIAL;
+}
+
+export function updateContract(serverId: string, change: Partial<ContractState>): void {
+  useContracts.setState({ [serverId]: { ...contractOf(serverId), ...change } });
+}
+
+/** The user's choice, or else the baseline, or else the snapshot before it. The baseline itself needs no judge. */
+export function beforeIdOf({ list, id, chosenBeforeId }: ContractState): string | undefined {
+  const ids = list?.snapshots.map((snapshot) => snapshot.id) ?? [];
+  const previous = id === list?.baselineId ? undefined : ids[ids.indexOf(id ?? '') + 1];
+  return [chosenBeforeId, list?.baselineId, previous].find(
+    (other) => other && other !== id && ids.includes(other),
+  );
+}
+
+export function reviewKey(id: string, beforeId = ''): string {
+  return `${beforeId} ${id}`;
+}

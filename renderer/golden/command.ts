@@ -1,0 +1,26 @@
+import type { Snapshot } from '../../shared/api/contract.ts';
+import { joinCommand } from '../../shared/command-line.ts';
+import { PRODUCT_NAME } from '../../shared/package.ts';
+import { readSettings, SETTINGS, type SettingName, toSettingsDraft } from './settings-draft.ts';
+import type { GoldenState } from './store.ts';
+
+/** The URL is shown without its login and query. */
+export function goldenCommand(
+  { settings: typed, casesFile, outcome }: GoldenState,
+  snapshot?: Snapshot,
+): string {
+  const { url, ...settings } = readSettings(typed).settings;
+  const shown = toSettingsDraft({
+    ...(url && { url: new URL(url).origin + new URL(url).pathname.replace(/\/$/, '') }),
+    ...settings,
+  });
+  const hasBaseline = outcome?.isBaseline || outcome?.result.cases.some(({ baseline }) => baseline);
+  return joinCommand([
+    PRODUCT_NAME,
+    'golden',
+    snapshot?.file ?? 'contract.json',
+    casesFile ?? 'cases.json',
+    ...Object.entries(shown).flatMap(([name, text]) => [SETTINGS[name as SettingName].flag, text]),
+    ...(hasBaseline ? ['--baseline', 'golden.json'] : []),
+  ]);
+}
