@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Changes, Lint } from './api/contract.ts';
 import type { CheckRequest } from './check.ts';
 import type { ConsoleMessage, ConsoleReply, ConsoleRequest } from './console.ts';
 import type { Contract } from './contract.ts';
@@ -63,6 +64,8 @@ export interface Jobs {
   check: { request: CheckRequest & { run: RunIdentity }; event: Frame; result: RunResult };
   'list-tools': { request: Target; event: never; result: ToolListing };
   snapshot: { request: Target; event: never; result: Contract };
+  diff: { request: { before: Contract; after: Contract }; event: never; result: Changes };
+  lint: { request: Contract; event: never; result: Lint };
   golden: { request: GoldenRequest; event: GoldenProgress; result: GoldenResult };
   simulate: { request: SimulatorRequest; event: SimulatorEvent; result: SimulatorSummary };
   console: {

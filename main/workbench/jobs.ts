@@ -5,6 +5,8 @@ const JOBS: { [Name in JobName]: () => Promise<Job<Name>> } = {
   check: async () => (await import('../check/check-job.ts')).checkJob,
   'list-tools': async () => (await import('../diagnose/list-tools.ts')).listTools,
   snapshot: async () => (await import('../contract/snapshot-job.ts')).snapshotJob,
+  diff: async () => (await import('./window/contract/diff-job.ts')).diffJob,
+  lint: async () => (await import('./window/contract/lint-job.ts')).lintJob,
   golden: async () => (await import('../golden/golden-job.ts')).goldenJob,
   simulate: async () => (await import('../simulator/simulate-job.ts')).simulateJob,
   console: async () => (await import('../console/console-job.ts')).consoleJob,
