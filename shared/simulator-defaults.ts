@@ -7,7 +7,8 @@ export const SIMULATOR_DEFAULTS = {
   maxTools: 10,
   minMutationIntervalMs: 5_000,
   maxMutationIntervalMs: 60_000,
-  pageSize: 100,
+  /** A client of mcp-simulator does not page, and that program starts a server with at most 400 tools. */
+  pageSize: 1_000,
   staleAfterMs: 5_000,
   dropAfterMs: 5_000,
   retryAfterMs: 1_000,

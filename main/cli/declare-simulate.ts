@@ -3,7 +3,13 @@ import { SIMULATOR_DEFAULTS as DEFAULTS } from '../../shared/simulator-defaults.
 import { collect, seconds, wholeNumber } from './flag-values.ts';
 
 const AFTER = `
-A share is 0.05 or 5%. A time is 500ms, 1.5s or 1m30s. Flags also take one dash, as in -port 9000.`;
+A share is 0.05 or 5%. A time is 500ms, 1.5s or 1m30s. Flags also take one dash, as in -port 9000.
+
+Examples:
+  mcp-workbench simulate --servers 10000 --seed 1
+  curl localhost:8080/server/0/mcp -d '{"jsonrpc":"2.0","id":1,"method":"tools/list"}'
+  curl -N localhost:8080/server/0/mcp     hear that server's changes
+  curl localhost:8080/metrics             see how the client keeps up`;
 
 export function declareSimulate(program: Command, signal: AbortSignal): void {
   const command = program
@@ -14,17 +20,21 @@ export function declareSimulate(program: Command, signal: AbortSignal): void {
     .option('--host <address>', 'the address to listen on', DEFAULTS.host)
     .option(
       '--servers <n>',
-      `how many, at /server/{id}/mcp (default: ${DEFAULTS.servers}, or 1 with --contract)`,
+      `how many servers, at /server/{id}/mcp (default: ${DEFAULTS.servers}, or 1 with --contract)`,
       wholeNumber,
     )
     .option('--min-tools <n>', 'the fewest tools that a server starts with', wholeNumber, DEFAULTS.minTools)
-    .option('--max-tools <n>', 'the most', wholeNumber, DEFAULTS.maxTools)
+    .option('--max-tools <n>', 'the most tools that a server starts with', wholeNumber, DEFAULTS.maxTools)
     .option(
       '--min-mutation-interval <time>',
       "the least time between a server's changes",
       seconds(DEFAULTS.minMutationIntervalMs),
     )
-    .option('--max-mutation-interval <time>', 'the most', seconds(DEFAULTS.maxMutationIntervalMs))
+    .option(
+      '--max-mutation-interval <time>',
+      "the most time between a server's changes",
+      seconds(DEFAULTS.maxMutationIntervalMs),
+    )
     .option('--seed <n>', 'repeat the same tools, changes and faults (default: random)', wholeNumber)
     .option(
       '--page-size <n>',
@@ -37,22 +47,26 @@ export function declareSimulate(program: Command, signal: AbortSignal): void {
       new Option('--stdio', 'serve one server on stdin and stdout').conflicts(['json', 'printConfig']),
     )
     .optionsGroup('Faults:')
-    .option('--faulty-servers <share>', 'the servers that have the faults below (default: all)', share)
+    .option(
+      '--faulty-servers <share>',
+      'give the faults below to only this share of the servers (default: all)',
+      share,
+    )
     .option(
       '--fault-method <name>',
-      'the requests that do (repeats; default: all but the handshake)',
+      'give them to only this method, such as tools/call (repeats; default: all but the handshake)',
       collect,
     )
     .option('--latency <time>', 'delay replies by this much')
-    .option('--jitter <time>', 'and by up to this much more or less')
+    .option('--jitter <time>', 'vary that delay by up to this much either way')
     .option('--latency-rate <share>', 'the requests that are delayed (default: all)', share)
     .option('--error-rate <share>', 'requests that get a JSON-RPC error', share)
     .option('--hang-rate <share>', 'requests that get no reply', share)
     .option('--malformed-rate <share>', 'requests that get a broken frame', share)
     .option('--disconnect-rate <share>', 'requests whose connection is cut', share)
-    .option('--expire-rate <share>', 'requests that find their session expired', share)
+    .option('--expire-rate <share>', 'requests with an Mcp-Session-Id that find it expired (HTTP 404)', share)
     .option('--throttle-rate <share>', 'requests that get HTTP 429', share)
-    .option('--retry-after <time>', 'its Retry-After', seconds(DEFAULTS.retryAfterMs))
+    .option('--retry-after <time>', 'the Retry-After of a 429', seconds(DEFAULTS.retryAfterMs))
     .option('--drop-rate <share>', 'notification streams that are cut', share)
     .option('--drop-after <time>', 'the longest that such a stream lasts', seconds(DEFAULTS.dropAfterMs))
     .optionsGroup('Output:')

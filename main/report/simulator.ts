@@ -32,8 +32,11 @@ export function simulatorPanel(frame: SimulatorFrame, screen: Screen): string[] 
       value: `${formatRate(recent.notifications_per_sec)}/s, ${formatCount(frame.notifications)} in all`,
     },
   ];
+  const style = new TerminalStyle(screen);
   const heading = { label: formatElapsed(frame.elapsed_ms), value: 'Press Ctrl-C to stop' };
-  return rows([heading, ...traffic, ...clientFacts(frame)], screen);
+  return [heading, ...traffic, ...clientFacts(frame)].map((fact) =>
+    row({ ...fact, value: style.clip(fact.value, style.width - 1 - LABEL_WIDTH) }, style),
+  );
 }
 
 export function renderSummary(summary: SimulatorSummary, screen: Screen): string {
@@ -44,7 +47,8 @@ export function renderSummary(summary: SimulatorSummary, screen: Screen): string
     { label: 'Notifications', value: formatCount(summary.notifications) },
     ...clientFacts(summary),
   ];
-  return `\n${rows(facts, screen).join('\n')}\n`;
+  const style = new TerminalStyle(screen);
+  return `\n${facts.map((fact) => row(fact, style)).join('\n')}\n`;
 }
 
 /** In pieces, since a million entries come to 100 MB. */
@@ -62,7 +66,8 @@ export function* clientConfig(fleet: string, servers: number): Generator<string>
 
 function clientFacts(summary: SimulatorSummary): Fact[] {
   const { stale_servers: stale, stale_ids: ids, notifications_waiting: waiting, lag_ms: lag } = summary;
-  const named = stale > 0 ? `: ${ids.join(', ')}${stale > ids.length ? ', …' : ''}` : '';
+  const named =
+    stale > 0 ? ` (${stale > 1 ? 'ids' : 'id'} ${ids.join(', ')}${stale > ids.length ? ', …' : ''})` : '';
   const faults = Object.entries(summary.faults).filter(([, count]) => count > 0);
   const refused = summary.refused_connections;
   const bad = (label: string, value: string): Fact => ({ label, value, tone: 'bad' });
@@ -90,11 +95,6 @@ function describeRefreshes({ count, p50, p99, max }: Delays): string {
   return `p50 ${formatMs(p50)}, p99 ${formatMs(p99)}, max ${formatMs(max)} (${countOf(count, 'list')})`;
 }
 
-function rows(facts: Fact[], screen: Screen): string[] {
-  const style = new TerminalStyle(screen);
-  return facts.map(
-    ({ label, value, tone }) =>
-      style.colors.dim(label.padEnd(LABEL_WIDTH)) +
-      style.tone(tone, style.clip(value, style.width - 1 - LABEL_WIDTH)),
-  );
+function row({ label, value, tone }: Fact, style: TerminalStyle): string {
+  return style.colors.dim(label.padEnd(LABEL_WIDTH)) + style.tone(tone, value);
 }

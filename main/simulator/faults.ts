@@ -22,6 +22,8 @@ export class Faults {
     malformed: 0,
     drop: 0,
   };
+  /** Whether any fault was asked for. */
+  readonly any: boolean;
   readonly #settings: SimulatorRequest;
   readonly #rates: [CallFault, number][];
   readonly #delays: boolean;
@@ -34,14 +36,15 @@ export class Faults {
       ([, rate]) => rate > 0,
     );
     this.#delays = settings.latencyMs + settings.jitterMs > 0;
+    this.any = this.#delays || this.#rates.length > 0 || settings.dropRate > 0;
     this.#requestsSeen = new Uint32Array(settings.servers);
     this.#streamsSeen = new Uint32Array(settings.servers);
   }
 
   /** Faulty servers are evenly spaced from server 0, which makes their share exact in a small fleet too. */
   isFaulty(id: number): boolean {
-    const { faultyServers, dropRate } = this.#settings;
-    if (!this.#delays && this.#rates.length === 0 && dropRate === 0) return false;
+    if (!this.any) return false;
+    const { faultyServers } = this.#settings;
     const amongFirst = (count: number): number => Math.ceil(count * faultyServers - 1e-9);
     return amongFirst(id + 1) > amongFirst(id);
   }

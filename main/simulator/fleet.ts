@@ -34,31 +34,30 @@ export class Fleet {
     this.#schedule = new Schedule(settings);
     this.faults = new Faults(settings);
     this.sessions = new Sessions(settings);
-    this.notifier = new Notifier(this.#schedule, this.faults, () => this.#now());
+    this.notifier = new Notifier(this.#schedule, this.faults, () => this.now());
     this.freshness = new Freshness(settings.servers, settings.staleAfterMs);
   }
 
   /** With no cursor, this is the client catching up. */
-  listTools(id: number, cursor: number | undefined): Page {
-    const now = this.#now();
+  listTools(id: number, cursor: number | undefined, now = this.now()): Page {
     const { version, nextAt } = this.#schedule.positionAt(id, now);
     if (cursor === undefined) this.freshness.listed(id, now, nextAt);
     return this.#catalog.page(id, version, cursor ?? 0, this.pageSize);
   }
 
   findTool(id: number, name: string): Tool | undefined {
-    return this.#catalog.find(id, this.#schedule.positionAt(id, this.#now()).version, name);
+    return this.#catalog.find(id, this.#schedule.positionAt(id, this.now()).version, name);
   }
 
-  subscribe(id: number, stream: Stream, subscription: Subscription): Subscriber {
-    const position = this.#schedule.positionAt(id, this.#now());
+  subscribe(id: number, stream: Stream, subscription: Subscription, since = this.now()): Subscriber {
+    const position = this.#schedule.positionAt(id, since);
     if (subscription.notification) this.freshness.followed(id, position.nextAt);
     return this.notifier.add(id, stream, subscription, position);
   }
 
   /** Leaves every measure as it is. */
   stateOf(id: number): ServerState {
-    const now = this.#now();
+    const now = this.now();
     const { version } = this.#schedule.positionAt(id, now);
     const changes: ToolChange[] = [];
     for (let number = version; number > Math.max(0, version - CHANGES_SHOWN); number--) {
@@ -78,7 +77,7 @@ export class Fleet {
 
   summary(): SimulatorSummary {
     const { settings, traffic, notifier, freshness } = this;
-    const now = this.#now();
+    const now = this.now();
     const stale = freshness.stale(now);
     return {
       seed: settings.seed,
@@ -100,7 +99,8 @@ export class Fleet {
     };
   }
 
-  #now(): number {
+  /** In milliseconds from the start. */
+  now(): number {
     return performance.now() - this.#startedAt;
   }
 }

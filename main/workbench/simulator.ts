@@ -16,7 +16,8 @@ import { runJobInProcess } from './jobs.ts';
 import { validate } from './validate.ts';
 
 const HTTP_FAULTS = ['disconnect', 'expire', 'throttle', 'drop'] as const;
-const STATE_TIMEOUT_MS = 5_000;
+/** A simulator that its client is flooding answers late. */
+const STATE_TIMEOUT_MS = 30_000;
 
 /** Serves a fleet until the signal aborts. */
 export async function simulate(

@@ -2,7 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { simulatorPanel } from '../../main/report/simulator.ts';
+import { renderSummary, simulatorPanel } from '../../main/report/simulator.ts';
 import { inspectServer, simulatorRequest } from '../../main/workbench/simulator.ts';
 import { serverUrl } from '../../shared/simulator.ts';
 import { cliFile, IMPATIENT, PATIENT, probe, runCli } from '../support/cli.ts';
@@ -166,7 +166,10 @@ test('the live panel shows the measures, and what is wrong', async () => {
     'Requests        31/s, 5,000 in all',
     'Notifications   30.5/s, 300 in all',
     'Change to list  p50 4ms, p99 80ms, max 1.5s (297 lists)',
-    'Stale           3 of 1,000 servers in use: 4, 9, …',
+    'Stale           3 of 1,000 servers in use (ids 4, 9, …)',
     'Overloaded      the simulator announced changes late, p99 70ms',
   ]);
+  const narrow = { color: false, columns: 40 };
+  expect(simulatorPanel(frame, narrow).at(-1)).not.toContain('70ms');
+  expect(renderSummary(frame, narrow)).toContain('late, p99 70ms');
 });

@@ -42,6 +42,13 @@ test('errors come only from the chosen servers and methods', async () => {
   expect(await metric('faults_total{kind="error"}')).toBe(1);
 });
 
+test('choosing servers for faults without naming a fault is warned of', async () => {
+  const warnings = async (settings) =>
+    (await startFleet(settings)).events.filter(({ warning }) => /no fault/.test(warning?.message));
+  expect(await warnings({ faultyServers: 0.1 })).toHaveLength(1);
+  expect(await warnings({ faultyServers: 0.1, dropRate: 1 })).toEqual([]);
+});
+
 test('a throttled request gets 429 and Retry-After', async () => {
   const response = await (await startFleet({ throttleRate: 1, retryAfterMs: 6_500 })).send(rpc('ping'));
   expect([response.status, response.headers.get('retry-after')]).toEqual([429, '7']);

@@ -131,7 +131,8 @@ describe('on a clock that the test moves', () => {
 
     slow.reading = true;
     slow.held.pop()();
-    await vi.waitUntil(() => slow.heard === quick.heard);
+    await new Promise(setImmediate);
+    expect(slow.heard).toBe(changes);
     for (const { subscriber } of [quick, slow]) fleet.notifier.remove(subscriber);
     expect(vi.getTimerCount()).toBe(0);
   });

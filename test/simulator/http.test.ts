@@ -76,6 +76,7 @@ test('each form of request gets its status, and only a sound one keeps the conne
     ['not HTTP\r\n\r\n', [400]],
     [post() + head('Content-Length: -1'), [200, 400]],
     [head('Content-Length: many'), [400]],
+    [post(PING, 'Content-Length: 3'), [400]],
     [head('Content-Length: 2', chunked), [400]],
     [head('Transfer-Encoding: gzip'), [400]],
     [`${head(chunked)}-4\r\n`, [400]],
@@ -140,6 +141,10 @@ test('whatever is taken for a plain request, the parser reads the same way', () 
       'Origin: é',
       'Connection: Close',
       'Transfer-Encoding: chunked',
+      'Content-Length: 0',
+      'content-length: 3',
+      'Connection: Upgrade\r\nUpgrade: h2c',
+      'Accept: f\nContent-Length: 1',
     ),
     { maxLength: 2 },
   );
@@ -168,7 +173,7 @@ test('whatever is taken for a plain request, the parser reads the same way', () 
         expect([slack, parsed]).toEqual([0, [view(request)]]);
       },
     ),
-    { seed: 1, numRuns: 300 },
+    { seed: 1, numRuns: 600 },
   );
   expect(plain).toBeGreaterThan(30);
 });

@@ -1,6 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Fleet } from '../../main/simulator/fleet.ts';
+import { startChildProcessJob } from '../../main/web/child-process-job.ts';
 import { inspectServer } from '../../main/workbench/simulator.ts';
+import { jobProcessRunner } from '../../main/workbench/window/job-process.ts';
 import { describeWith } from '../support/requirements.ts';
 import {
   argumentsFor,
@@ -20,6 +23,7 @@ test('it agrees on a version, and needs no handshake', async () => {
   const { ask, send } = await startFleet();
   for (const [asked, agreed] of [
     ['2024-11-05', '2024-11-05'],
+    [undefined, '2024-11-05'],
     ['2025-06-18', '2025-06-18'],
     ['2099-01-01', '2025-11-25'],
   ]) {
@@ -35,7 +39,9 @@ test('it agrees on a version, and needs no handshake', async () => {
     id: 'é',
     result: {},
   });
-  expect((await send({ jsonrpc: '2.0', method: 'notifications/initialized' })).status).toBe(202);
+  for (const id of [undefined, null, 2]) {
+    expect((await send({ jsonrpc: '2.0', id, method: 'notifications/initialized' })).status).toBe(202);
+  }
   const batch = await send([rpc('ping'), { jsonrpc: '2.0', method: 'notifications/x' }, rpc('nope', {}, 2)]);
   expect(await batch.json()).toMatchObject([{ result: {} }, { id: 2, error: { code: -32601 } }]);
 });
@@ -82,13 +88,44 @@ test('bad input gets the error of its kind, and the fleet carries on', async () 
   expect((await ask(rpc('ping'), { headers: { origin: 'http://localhost:5173' } })).result).toEqual({});
 });
 
-test('more than 400 tools come in pages', async () => {
-  const { ask, url } = await startFleet({ minTools: 450, maxTools: 450 });
+test('more than 400 tools come in one reply, or in pages of the size asked for', async () => {
+  const many = { minTools: 450, maxTools: 450 };
+  const whole = await (await startFleet(many)).ask(rpc('tools/list'));
+  const { ask, url } = await startFleet({ ...many, pageSize: 100 });
   const pages = [];
   do pages.push((await ask(rpc('tools/list', { cursor: pages.at(-1)?.nextCursor }))).result);
   while (pages.at(-1).nextCursor);
   expect(pages.map(({ tools }) => tools.length)).toEqual([100, 100, 100, 100, 50]);
   expect(pages.flatMap(({ tools }) => tools)).toEqual((await inspectServer(url, 0)).tools);
+  expect(whole.result).toEqual({ tools: pages.flatMap(({ tools }) => tools) });
+});
+
+test('a change between a streamed list and the start of its stream is announced', async () => {
+  const hour = 3_600_000;
+  const { send } = await startFleet(every(hour));
+  // The list is made before the first change, and all that follows it comes after.
+  const clock = vi.spyOn(Fleet.prototype, 'now').mockReturnValue(0);
+  const { listTools } = Fleet.prototype;
+  vi.spyOn(Fleet.prototype, 'listTools').mockImplementation(function (...call) {
+    const page = listTools.apply(this, call);
+    clock.mockReturnValue(1.5 * hour);
+    return page;
+  });
+  onTestFinished(() => void vi.restoreAllMocks());
+  const { messages } = hear(await send(rpc('tools/list'), { headers: { accept: 'text/event-stream' } }));
+  await eventually(() => messages).toMatchObject([{ id: 1 }, { method: LIST_CHANGED }]);
+});
+
+test('it serves from a process of its own, as the window runs it', async () => {
+  const { ask, subscribe, stop } = await startFleet(
+    { contract: contractFile() },
+    jobProcessRunner(startChildProcessJob),
+  );
+  const { ending } = await subscribe();
+  const call = rpc('tools/call', { name: 'forecast', arguments: { city: 'Oslo' } });
+  expect((await ask(call)).result.structuredContent).toHaveProperty('sky');
+  expect(await stop()).toMatchObject({ requests: 2, open_streams: 1 });
+  expect(await ending).toBe('ended');
 });
 
 test('arguments are checked, and refused as each revision says', async () => {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { createParser } from 'eventsource-parser';
 import { expect, onTestFinished } from 'vitest';
 import { simulate } from '../../main/workbench/simulator.ts';
+import type { JobRunner } from '../../shared/jobs.ts';
 import { type SimulatorEvent, type SimulatorSettings, serverUrl } from '../../shared/simulator.ts';
 import { scratchFolder } from '../support/files.ts';
 import { EVENTUALLY } from '../support/servers.ts';
@@ -21,7 +22,7 @@ export const rpc = (method: string, params?: object, id: unknown = 1) => ({
 export const eventually = <T>(read: () => T) => expect.poll(read, EVENTUALLY);
 
 /** A simulator in this process, which ends with the test. Nothing changes unless the settings ask for it. */
-export async function startFleet(settings: SimulatorSettings = {}) {
+export async function startFleet(settings: SimulatorSettings = {}, runJob?: JobRunner) {
   const abort = new AbortController();
   const events: SimulatorEvent[] = [];
   let finished: ReturnType<typeof simulate>;
@@ -30,7 +31,7 @@ export async function startFleet(settings: SimulatorSettings = {}) {
       events.push(event);
       if (event.type === 'listening') resolve(event.url);
     };
-    finished = simulate({ port: 0, seed: 1, ...every(HOUR), ...settings }, emit, abort.signal);
+    finished = simulate({ port: 0, seed: 1, ...every(HOUR), ...settings }, emit, abort.signal, runJob);
     finished.catch(reject);
   });
   const stop = () => {

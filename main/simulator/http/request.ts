@@ -33,7 +33,7 @@ export class HttpRequest {
 
 /**
  * The request, if the bytes are exactly one small and ordinary one. Nearly all are, and a parser that can stop at any
- * byte would take a fifth of the CPU time of answering them.
+ * byte would add a fifth or more to the CPU time of answering them. Any doubt about where it ends is the parser's.
  */
 export function plainRequest(bytes: Buffer): HttpRequest | undefined {
   const head = bytes.length <= MAX_HEAD_BYTES ? PLAIN_HEAD.exec(bytes.toString('latin1'))?.[0] : undefined;
@@ -53,7 +53,8 @@ export function plainRequest(bytes: Buffer): HttpRequest | undefined {
     true,
   );
   const whole = (request.header('content-length') ?? '0') === String(bytes.length - head.length);
-  if (!whole || request.header('transfer-encoding') !== undefined) return undefined;
+  const twoLengths = headers.indexOf('content-length') !== headers.lastIndexOf('content-length');
+  if (!whole || twoLengths || headers.includes('transfer-encoding')) return undefined;
   request.body = bytes.toString('utf8', head.length);
   return request;
 }

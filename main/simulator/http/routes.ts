@@ -53,6 +53,7 @@ function serveMcp(fleet: Fleet, id: number, request: HttpRequest, connection: Co
     session: request.header('mcp-session-id'),
     out: connection.out,
     head: request,
+    listedAt: undefined,
   };
   if (fleet.sessions.isExpired(id, peer.session)) {
     connection.respond(SESSION_EXPIRED);
@@ -82,7 +83,7 @@ function deliver(fleet: Fleet, id: number, outcome: Outcome, peer: Peer, connect
     // The stateless revision sends changes only to those who listen.
     connection.respond({ ...outcome, body: event(outcome.body), type: 'text/event-stream' });
   } else if (connection.openStream(outcome.body, outcome.headers))
-    subscribe(fleet, id, connection, ALL_CHANGES);
+    subscribe(fleet, id, connection, ALL_CHANGES, peer.listedAt);
 }
 
 function acceptsOnlyEvents({ head }: Peer): boolean {
@@ -90,7 +91,13 @@ function acceptsOnlyEvents({ head }: Peer): boolean {
   return !/application\/(?:json|\*)|\*\/\*/i.test(accept) && /text\/event-stream/i.test(accept);
 }
 
-function subscribe(fleet: Fleet, id: number, connection: Connection, subscription: Subscription): void {
-  const subscriber = fleet.subscribe(id, connection, subscription);
+function subscribe(
+  fleet: Fleet,
+  id: number,
+  connection: Connection,
+  subscription: Subscription,
+  since?: number,
+): void {
+  const subscriber = fleet.subscribe(id, connection, subscription, since);
   connection.onClose = () => fleet.notifier.remove(subscriber);
 }

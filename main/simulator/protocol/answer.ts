@@ -51,7 +51,8 @@ function answerOne(fleet: Fleet, server: number, message: unknown, peer: Peer): 
       : failure(id, 400, CODE.invalidRequest, 'method must be a string.');
   }
   if (!isObject(params)) return failure(id, 400, CODE.invalidRequest, 'params must be an object.');
-  if (message.id === undefined) {
+  // Clients with one type for all messages give a notification an id too, which mcp-simulator takes.
+  if (message.id === undefined || method.startsWith('notifications/')) {
     return { kind: 'accepted', cancels: method === 'notifications/cancelled' ? params.requestId : undefined };
   }
   if (id === null) return refusal(400, 'id must be a string or a number.');

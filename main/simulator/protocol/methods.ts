@@ -1,5 +1,5 @@
 import { PRODUCT_VERSION } from '../../../shared/package.ts';
-import { LATEST_HANDSHAKE_VERSION } from '../../../shared/protocol.ts';
+import { HANDSHAKE_VERSIONS, LATEST_HANDSHAKE_VERSION } from '../../../shared/protocol.ts';
 import type { SimulatedMethod } from '../../../shared/simulator.ts';
 import { isObject, type JsonObject } from '../../client/json-rpc.ts';
 import type { Page } from '../catalog/catalog.ts';
@@ -41,7 +41,7 @@ const METHODS = new Map<SimulatedMethod, Method>([
   ['server/discover', discover],
   ['subscriptions/listen', listen],
   ['ping', (_fleet, call) => (call.stateless ? notFound(call) : success(call, ''))],
-  ['tools/list', (fleet, call) => paged(call, 'tools', (cursor) => fleet.listTools(call.server, cursor))],
+  ['tools/list', listTools],
   ['tools/call', mocked('callTool')],
   ['prompts/list', offered('prompts', listOf('prompts'))],
   ['prompts/get', offered('prompts', mocked('getPrompt'))],
@@ -79,7 +79,8 @@ function serverInfo({ server }: Call): JsonObject {
 }
 
 function initialize(fleet: Fleet, call: Call): Reply {
-  const asked = call.params.protocolVersion;
+  // One that names no version was written for mcp-simulator, which speaks the first.
+  const asked = call.params.protocolVersion ?? HANDSHAKE_VERSIONS[0];
   const protocolVersion = isHandshakeVersion(asked) ? asked : LATEST_HANDSHAKE_VERSION;
   call.peer.version = protocolVersion;
   const reply = success(
@@ -111,6 +112,12 @@ function listen(_fleet: Fleet, call: Call): Outcome {
       farewell: success(call, fieldsOf({ _meta })).body,
     },
   };
+}
+
+function listTools(fleet: Fleet, call: Call): Reply {
+  const now = fleet.now();
+  call.peer.listedAt = now;
+  return paged(call, 'tools', (cursor) => fleet.listTools(call.server, cursor, now));
 }
 
 function listOf(key: 'prompts' | 'resources' | 'resourceTemplates'): Method {

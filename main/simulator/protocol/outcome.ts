@@ -21,6 +21,8 @@ export interface Peer {
   /** From a header on HTTP. On stdio, `initialize` sets it. */
   version: string | undefined;
   session?: string | undefined;
+  /** When its tools were listed. A stream that follows the reply starts from then, so no change falls between. */
+  listedAt?: number;
   /** The way back, which stops being writable when the client leaves. */
   out: { writable: boolean };
   /** Only on HTTP. Names are in lower case. */
