@@ -39,6 +39,9 @@ test('it agrees on a version, and needs no handshake', async () => {
     id: 'é',
     result: {},
   });
+  const nanoseconds = '"id": 1798876543210987654';
+  const pinged = await send(`{"params":{"id":7},"jsonrpc":"2.0",${nanoseconds},"method":"ping"}`);
+  expect(await pinged.text()).toContain(nanoseconds.replace(' ', ''));
   for (const id of [undefined, null, 2]) {
     expect((await send({ jsonrpc: '2.0', id, method: 'notifications/initialized' })).status).toBe(202);
   }

@@ -14,9 +14,19 @@ const BATCH_VERSION = '2025-03-26';
 export function answer(fleet: Fleet, server: number, text: string, peer: Peer): Answer {
   const message = parseJson(text);
   if (message === undefined) return failure(null, 400, CODE.parse, 'Parse error: the message is not JSON.');
-  return Array.isArray(message)
-    ? answerBatch(fleet, server, message, peer)
-    : answerOne(fleet, server, message, peer);
+  if (Array.isArray(message)) return answerBatch(fleet, server, message, peer);
+  const answered = answerOne(fleet, server, message, peer);
+  const id = isObject(message) ? message.id : undefined;
+  const rounded = typeof id === 'number' && Math.abs(id) > Number.MAX_SAFE_INTEGER;
+  return rounded ? withExactId(answered, id, text) : answered;
+}
+
+/** `JSON.parse` rounds a 64-bit id, such as a time in nanoseconds, and the client would not know its reply. */
+async function withExactId(answered: Answer, id: number, text: string): Promise<Outcome> {
+  const outcome = await answered;
+  const exact = text.match(/(?<="id"\s{0,9}:\s{0,9})-?\d+/g)?.find((digits) => Number(digits) === id);
+  if (outcome.kind !== 'reply' || exact === undefined) return outcome;
+  return { ...outcome, body: outcome.body.replace(`"id":${id}`, `"id":${exact}`) };
 }
 
 async function answerBatch(fleet: Fleet, server: number, messages: unknown[], peer: Peer): Promise<Outcome> {
