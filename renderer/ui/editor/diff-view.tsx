@@ -1,6 +1,6 @@
 import 'monaco-editor/features/diffEditor/register';
 import { editor } from 'monaco-editor/editor';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { createModel } from './languages.ts';
 import { COMMON_OPTIONS } from './monaco.ts';
 import type { DiffEditorProps } from './types.ts';
@@ -14,13 +14,15 @@ export function DiffView(props: DiffEditorProps): ReactNode {
     const created = editor.createDiffEditor(element.current as HTMLElement, {
       ...COMMON_OPTIONS,
       readOnly: true,
+      wordWrap: 'on',
+      wrappingIndent: 'indent',
       renderOverviewRuler: false,
       renderGutterMenu: false,
       renderMarginRevertIcon: false,
       renderSideBySideInlineBreakpoint: 640,
-      originalAriaLabel: `${label}, before`,
-      modifiedAriaLabel: `${label}, after`,
     });
+    keepLabel(created.getOriginalEditor(), `${label}, before`);
+    keepLabel(created.getModifiedEditor(), `${label}, after`);
     setView(created);
     return () => created.dispose();
   }, [label]);
@@ -29,12 +31,16 @@ export function DiffView(props: DiffEditorProps): ReactNode {
     view?.updateOptions({ hideUnchangedRegions: { enabled: hideUnchanged } });
   }, [view, hideUnchanged]);
 
-  useEffect(() => {
+  // A layout effect, so that the models leave before the editor is disposed.
+  useLayoutEffect(() => {
     if (!view) return;
     const models = { original: createModel(original, language), modified: createModel(modified, language) };
-    view.setModel(models);
+    const diff = view.createViewModel(models);
+    view.setModel(diff);
     return () => {
       view.setModel(null);
+      // This cancels a diff that is being worked out, which would throw once its models are gone.
+      diff.dispose();
       models.original.dispose();
       models.modified.dispose();
     };
@@ -50,4 +56,10 @@ export function DiffView(props: DiffEditorProps): ReactNode {
   }, [view, revealLine]);
 
   return <div ref={element} />;
+}
+
+/** The diff editor clears the labels of its sides whenever its options or its layout change. */
+function keepLabel(side: editor.ICodeEditor, ariaLabel: string): void {
+  side.updateOptions({ ariaLabel });
+  side.onDidChangeConfiguration(() => side.updateOptions({ ariaLabel }));
 }
