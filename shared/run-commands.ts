@@ -1,6 +1,7 @@
 import type { CheckRequest, ToolCall } from './check.ts';
 import { joinCommand } from './command-line.ts';
 import { CHECK_CONCURRENT, PROBE_DEFAULTS, STARTUP_TIMEOUT_MS } from './defaults.ts';
+import { parseEntryReference, splitLinkedUrl } from './entry-reference.ts';
 import type { ProbeRequest } from './jobs.ts';
 import { PRODUCT_NAME } from './package.ts';
 import type { Target } from './target.ts';
@@ -40,13 +41,28 @@ function commandLine(name: string, request: ProbeRequest | CheckRequest, calls: 
   ]);
 }
 
+export function snapshotCommandLine(target: Target, file: string): string {
+  return joinCommand([PRODUCT_NAME, 'snapshot', ...targetFlags(target), '-o', file]);
+}
+
+/** What an imported server only refers to is left to `--from`. */
 function targetFlags(target: Target): string[] {
+  const { command = [], url = '', env, headers } = target;
+  const inCommand = command.map(parseEntryReference).find(Boolean);
+  const inUrl = splitLinkedUrl(url)?.entry;
+  const entry =
+    inCommand ??
+    inUrl ??
+    [...Object.values(env), ...Object.values(headers)].map(parseEntryReference).find(Boolean);
+  const typed = (values: Record<string, string>): string[] =>
+    Object.entries(values).flatMap(([name, value]) => (parseEntryReference(value) ? [] : name));
   return [
-    ...flag('--server', target.command && joinCommand(target.command)),
-    ...flag('--url', target.url),
+    ...flag('--from', entry && `${entry.client}:${entry.name}`),
+    ...flag('--server', inCommand ? '' : joinCommand(command), ''),
+    ...flag('--url', inUrl ? '' : url, ''),
     ...flag('--cwd', target.cwd),
-    ...Object.keys(target.env).flatMap((name) => ['--env', name]),
-    ...Object.keys(target.headers).flatMap((name) => ['--header', `${name}: VALUE`]),
+    ...typed(env).flatMap((name) => ['--env', name]),
+    ...typed(headers).flatMap((name) => ['--header', `${name}: VALUE`]),
     ...flag('--transport', target.transport, 'stdio'),
     ...flag('--protocol', target.protocol, 'auto'),
     ...duration('--startup-timeout', target.startupTimeoutMs, STARTUP_TIMEOUT_MS),

@@ -1,13 +1,13 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { SOCKET_PATH } from '../../shared/bridge.ts';
+import { isLoopback } from '../loopback.ts';
 
 // Any port passes, because an SSH tunnel or a container may forward from another one.
-const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 /** Refuses another site's name that has been pointed at loopback, and a request from another site's page. */
 export function isFromOwnPage({ headers: { host = '', origin } }: IncomingMessage): boolean {
-  return LOOPBACK_HOST.test(host) && (origin === undefined || origin === `http://${host}`);
+  return isLoopback(host) && (origin === undefined || origin === `http://${host}`);
 }
 
 /** The API starts programs, so only the holder of the printed address may open it. */

@@ -2,8 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { joinCommand, splitCommand } from '../../shared/command-line.ts';
 import { parseDuration } from '../../shared/duration.ts';
+import { formatEntryReference } from '../../shared/entry-reference.ts';
 import { probeRequestSchema } from '../../shared/jobs.ts';
-import { probeCommandLine } from '../../shared/run-commands.ts';
+import { probeCommandLine, snapshotCommandLine } from '../../shared/run-commands.ts';
+import { targetSchema } from '../../shared/target.ts';
 
 test.each([false, true])('splitting undoes joining (windows: %s)', (windows) => {
   const word = fc.oneof(fc.string(), fc.constantFrom('|', '&&', 'C:\\My Files\\a.py', "it's", 'é'));
@@ -39,4 +41,11 @@ test.each([
 
 test.each(['', '5', '-1s', '2 fortnights', '1,5s', '1s and more'])('"%s" is not a duration', (text) => {
   expect(() => parseDuration(text, 'x')).toThrow('not a duration');
+});
+
+test('the command for an imported server leaves its secrets to --from', () => {
+  const env = { TOKEN: formatEntryReference({ client: 'cursor', name: 'notes' }), LEVEL: 'debug' };
+  expect(snapshotCommandLine(targetSchema.parse({ command: ['node', 'notes.js'], env }), 'out.json')).toBe(
+    "mcp-workbench snapshot --from cursor:notes --server 'node notes.js' --env LEVEL -o out.json",
+  );
 });

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { messageOf } from '../../../shared/errors.ts';
 import { targetSchema } from '../../../shared/target.ts';
+import { isLoopback } from '../../loopback.ts';
 import type { KeyPath, Problem } from './problem.ts';
 import { commandOf, headerValue, holdsCommandLine, type ServerSettings, toTarget } from './server.ts';
 
-const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const HEADER_VALUE = /^[\t -~]+$/;
 const VARIABLE_NAME = /^[A-Z_][A-Z\d_]*$/;
@@ -84,7 +84,7 @@ function headerProblems({ url, transport, headers_from_env }: ServerSettings): P
   if (url === undefined || transport === 'stdio')
     return [{ path, message: 'needs a url. A server on stdio takes its secrets from env' }];
   const { protocol, hostname } = new URL(url);
-  const exposed = !['https:', 'wss:'].includes(protocol) && !LOOPBACK.test(hostname);
+  const exposed = !['https:', 'wss:'].includes(protocol) && !isLoopback(hostname);
   return [
     ...(exposed ? [{ path, message: 'would be sent unencrypted. Use an https:// or wss:// url' }] : []),
     ...headers.flatMap(([name, variable]) => {

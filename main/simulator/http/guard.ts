@@ -1,21 +1,20 @@
+import { isLoopback } from '../../loopback.ts';
 import { type Reply, refusal } from '../protocol/outcome.ts';
 import type { HttpRequest } from './request.ts';
-
-const LOOPBACK = /^(?:127(?:\.\d{1,3}){3}|localhost|\[::1\])(?::\d+)?$/i;
 
 /** Keeps other sites' pages out, also when their names have been pointed at this machine. */
 export function guardFor(host: string): (request: HttpRequest) => Reply | undefined {
   const bound = host.includes(':') ? `[${host}]` : host;
-  const onLoopback = LOOPBACK.test(bound);
+  const onLoopback = isLoopback(bound);
   const isOwn = (origin: string): boolean => {
     const hostname = URL.canParse(origin) ? new URL(origin).hostname : '';
-    return LOOPBACK.test(hostname) || hostname === bound;
+    return isLoopback(hostname) || hostname === bound;
   };
   return (request) => {
     const origin = request.header('origin');
     if (origin !== undefined && !isOwn(origin)) return refusal(403, 'This Origin is not allowed.');
     const named = request.header('host');
-    if (!onLoopback || named === undefined || LOOPBACK.test(named)) return undefined;
+    if (!onLoopback || named === undefined || isLoopback(named)) return undefined;
     return refusal(
       403,
       'This Host is not allowed. To be reached by another name, start with --host 0.0.0.0.',

@@ -1,0 +1,6 @@
+const LOOPBACK = /^(?:127(?:\.\d{1,3}){3}|localhost|\[::1\])(?::\d+)?$/i;
+
+/** Takes a host as a URL or a `Host` header has it, with or without its port. */
+export function isLoopback(host: string): boolean {
+  return LOOPBACK.test(host);
+}
