@@ -6,18 +6,44 @@ import { findSecrets, isCredential, type Secret } from './secrets.ts';
 import { partsOf, spellingsOf } from './spellings.ts';
 
 const MIN_LENGTH_IN_CODE = 8;
+/** Each one makes the patterns anew. Further ones, and longer ones, are hidden word by word. */
+const LEARNED_IN_FULL = { count: 200, chars: 4_096 };
 
 /**
  * Hides secrets in three strengths, since a harmless `--env MODE=slow` must not erase `slow_tool` from a stack.
  */
 export class Redactor {
   readonly learned = new LearnedSecrets();
-  readonly #inText: RegExp;
-  readonly #inCode: RegExp;
-  readonly #inName: RegExp;
-  readonly #longest: number;
+  readonly #secrets: Secret[];
+  readonly #learnedInFull = new Set<string>();
+  #inText = /(?!)/g;
+  #inCode = this.#inText;
+  #inName = this.#inText;
+  #longest = 0;
 
   constructor(secrets: readonly Secret[]) {
+    this.#secrets = [...secrets];
+    this.#compile();
+  }
+
+  /** For secrets that are first seen in traffic. */
+  learn(secrets: readonly Secret[]): void {
+    const known = this.#secrets.length;
+    for (const secret of secrets) {
+      const { value } = secret;
+      if (this.#learnedInFull.has(value)) continue;
+      if (this.#learnedInFull.size >= LEARNED_IN_FULL.count || value.length > LEARNED_IN_FULL.chars) {
+        this.learned.add(value);
+      } else {
+        this.#learnedInFull.add(value);
+        this.#secrets.push(secret);
+      }
+    }
+    if (this.#secrets.length > known) this.#compile();
+  }
+
+  #compile(): void {
+    const secrets = this.#secrets;
     const parts = secrets.flatMap(({ value, credential }) => partsOf(value, credential));
     this.#inText = patternFor([...secrets, ...parts.map((value) => ({ value, credential: false }))]);
     this.#inCode = patternFor(secrets.filter((s) => s.credential || s.value.length >= MIN_LENGTH_IN_CODE));

@@ -49,6 +49,7 @@ function inSetting(name: string, value: string): Secret[] {
 }
 
 function inUrls(text: string): Secret[] {
+  if (!text.includes('://')) return [];
   return (text.match(URL_IN_TEXT) ?? []).flatMap((candidate) => {
     if (!URL.canParse(candidate)) return [];
     const { username, password, searchParams } = new URL(candidate);
@@ -82,12 +83,18 @@ function inCommand(command: readonly string[]): Secret[] {
   ];
 }
 
-function inArguments(value: unknown, credential: boolean): Secret[] {
+/** The secrets in arguments that pass by. A number under such a name counts, as a PIN would. */
+export function secretsInArguments(args: unknown): Secret[] {
+  return inArguments(args, false, true);
+}
+
+function inArguments(value: unknown, credential: boolean, withNumbers = false): Secret[] {
+  if (typeof value === 'number' && credential && withNumbers) return [{ value: String(value), credential }];
   if (typeof value === 'string')
     return credential ? inSetting('secret', value) : inUrls(value).filter(isCredential);
   if (typeof value !== 'object' || value === null) return [];
   return Object.entries(value).flatMap(([name, inner]) =>
-    inArguments(inner, credential || namesCredential(name)),
+    inArguments(inner, credential || namesCredential(name), withNumbers),
   );
 }
 
