@@ -2,6 +2,8 @@ import type { Chart, ChartGroup, Limit, Value } from './charts.ts';
 import { durationMs } from './duration.ts';
 import { PERCENTILES, type Percentile } from './measures.ts';
 import type { PhaseSummary, SeriesPoint } from './metrics.ts';
+import type { ThresholdsInput } from './thresholds.ts';
+import { formatMs, formatShare } from './wording.ts';
 
 const CHARTED_PERCENTILES = ['p50', 'p95', 'p99'] as const;
 
@@ -64,6 +66,16 @@ export function chartsOverTime(run: ChartedRun, baseline?: ChartedRun): ChartGro
       lines.some(({ values, before = [] }) => [...values, ...before].some(Number.isFinite)),
     ),
   };
+}
+
+/** The thresholds that a chart shows, as a config gives them and before a run has judged them. */
+export function unjudged({ error_rate, ...others }: ThresholdsInput = {}): ChartedRun['thresholds'] {
+  const latencies = CHARTED_PERCENTILES.flatMap((key) => {
+    const ms = durationMs(others[`${key}_latency`] ?? '');
+    return ms ? { metric: `${key}_latency`, expected: `<= ${formatMs(ms)}` } : [];
+  });
+  if (error_rate === undefined) return latencies;
+  return [...latencies, { metric: 'error_rate', expected: `<= ${formatShare(error_rate)}` }];
 }
 
 export function latencyLimits(run: ChartedRun, key: Percentile): Limit[] {

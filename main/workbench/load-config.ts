@@ -1,18 +1,21 @@
 import { joinCommand } from '../../shared/command-line.ts';
+import type { KeyDoc } from '../../shared/config-help.ts';
 import type { RunResult } from '../../shared/run-result.ts';
 import { transportOf } from '../../shared/target.ts';
 import { withConfigHints } from '../load/config/config-hints.ts';
 import type { Config } from '../load/config/index.ts';
-import { describeScenarios, describeTables, type KeyDoc } from '../load/config/key-docs.ts';
+import { describeScenarios, describeTables } from '../load/config/key-docs.ts';
 import { redactRequest } from '../redaction/redact-request.ts';
 
-export { readCheckConfig, readConfig } from '../load/config/index.ts';
+export type { Diagnostic, KeyDoc, ScenarioDoc } from '../../shared/config-help.ts';
+export { parseConfig, readCheckConfig, readConfig } from '../load/config/index.ts';
 export { configJsonSchema } from '../load/config/json-schema.ts';
-export { describeScenarios, type KeyDoc, type ScenarioDoc } from '../load/config/key-docs.ts';
-export { ConfigError, type Diagnostic, diagnosticLine } from '../load/config/problem.ts';
+export { describeScenarios, describeTables } from '../load/config/key-docs.ts';
+export { ConfigError, diagnosticLine } from '../load/config/problem.ts';
+export { reviewConfig } from '../load/config/review.ts';
 
 /** What turns the engine's result into this config's: `RunOptions.amend`. */
-export function amendFor({ output }: Config): (result: RunResult) => Promise<RunResult> {
+export function amendFor({ output }: Pick<Config, 'output'>): (result: RunResult) => Promise<RunResult> {
   return async (measured) => {
     const result = withConfigHints(measured);
     return output.history ? (await import('./history.ts')).historyGate(output.history)(result) : result;

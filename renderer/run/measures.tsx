@@ -1,39 +1,64 @@
 import './measures.css';
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode, Suspense, useMemo } from 'react';
 import { describeErrors, type Fact, formatCount, keyFigures, measuredFacts } from '../../shared/measures.ts';
+import type { SeriesPoint } from '../../shared/metrics.ts';
 import { resultTables, type TextTable } from '../../shared/result-tables.ts';
+import { unjudged } from '../../shared/run-charts.ts';
 import { Prose } from '../ui/prose.tsx';
-import type { RunState } from './run-state.ts';
+import { findingsOf, type RunState } from './run-state.ts';
 
-/** A load's numbers: those of its result, or until there is one those of its latest frame. */
-export function Measures({ run }: { run: RunState }): ReactNode {
-  const { result } = run;
+const RunCharts = lazy(() =>
+  import('../ui/chart/run-charts.tsx').then((module) => ({ default: module.RunCharts })),
+);
+
+export interface MeasuredRun extends RunState {
+  /** The points of its frames so far. */
+  series?: SeriesPoint[];
+}
+
+/** A load's numbers and charts: those of its result, or until there is one those of its frames. */
+export function Measures({ run }: { run: MeasuredRun }): ReactNode {
+  const { result, series, request } = run;
+  const charted = useMemo(() => {
+    if (result?.series.length) return result;
+    const thresholds = unjudged('thresholds' in request ? request.thresholds : undefined);
+    return { series: series ?? [], phases: [], thresholds };
+  }, [result, series, request]);
   const totals = result ?? run.trace.totals;
   if (!totals) return null;
-  const figures = totals.throughput.total_requests > 0 ? keyFigures(totals, result?.grade) : [];
+
   const facts = result
     ? measuredFacts(result).filter(({ label }) => label !== 'Grade' && label !== 'Rate')
     : [
         { label: 'In flight', value: formatCount(run.trace.totals?.in_flight ?? 0) },
         { label: 'Errors', value: describeErrors(totals) },
       ];
+  const tables = (result ? resultTables(result) : []).map((table) => (
+    <Table key={table.title} table={table} />
+  ));
+  const thresholds = tables.splice(0, result?.thresholds.length ? 1 : 0);
+  const hasFault = findingsOf(run).some(({ severity }) => severity === 'error');
   return (
-    <section className="measures" aria-label="Measures">
-      <Facts look="figures" facts={figures} />
-      <div className="measure-details">
-        <Facts look="facts" facts={facts} />
-        {result && resultTables(result).map((table) => <Table key={table.title} table={table} />)}
-      </div>
+    <section className="measures" aria-label="Measures" data-after-findings={hasFault}>
+      {totals.throughput.total_requests > 0 && (
+        <Facts look="figures" facts={keyFigures(totals, result?.grade)} />
+      )}
       {result?.notes.map((note) => (
         <p key={note}>
           <Prose text={note} />
         </p>
       ))}
+      {thresholds}
+      <Suspense>
+        <RunCharts key={run.id} run={charted} live={run.status === 'running'} />
+      </Suspense>
+      <Facts look="facts" facts={facts} />
+      {tables}
     </section>
   );
 }
 
-function Facts({ look, facts }: { look: 'figures' | 'facts'; facts: Fact[] }): ReactNode {
+export function Facts({ look, facts }: { look: 'figures' | 'facts'; facts: Fact[] }): ReactNode {
   return (
     <dl className={look}>
       {facts.map(({ label, value, tone }) => (

@@ -1,5 +1,65 @@
+import './simulator.css';
 import type { ReactNode } from 'react';
+import { useCommand } from '../shell/commands.ts';
+import { Button } from '../ui/button.tsx';
+import { CommandBar } from '../ui/command-bar.tsx';
+import { Failure } from '../ui/failure.tsx';
+import { Placeholder } from '../ui/placeholder.tsx';
+import { FleetView } from './fleet-view.tsx';
+import { ServerView } from './server-view.tsx';
+import { readSettings, simulateCommand } from './settings.ts';
+import { SettingsForm } from './settings-form.tsx';
+import { startSimulator, useSimulator } from './store.ts';
 
 export default function SimulatorScreen(): ReactNode {
-  return null;
+  const { draft, conflict, fleet, failure, stopper } = useSimulator();
+  const { settings, errors } = readSettings(draft);
+  const valid = !conflict && Object.keys(errors).length === 0;
+  const stop = (): void => stopper?.abort();
+  useCommand({
+    title: 'Start the simulator',
+    shortcut: 'Mod+Enter',
+    disabled: !valid || Boolean(stopper),
+    run: startSimulator,
+  });
+  useCommand({ title: 'Stop the simulator', shortcut: 'Mod+.', disabled: !stopper, run: stop });
+
+  return (
+    <>
+      <header className="screen-header">
+        <h1>Simulator</h1>
+        <span className="muted truncate">Virtual servers, to test a client or gateway</span>
+        <span className="spacer" />
+        <Button
+          data-wide
+          look={stopper ? 'plain' : 'primary'}
+          icon={stopper ? 'stop' : 'play'}
+          disabled={!stopper && !valid}
+          onClick={stopper ? stop : startSimulator}
+        >
+          {stopper ? 'Stop' : 'Start'}
+        </Button>
+      </header>
+      <div className="screen-body simulator">
+        <SettingsForm />
+        <div className="simulator-main">
+          {failure && <Failure error={failure} />}
+          {fleet && <FleetView fleet={fleet} live={Boolean(stopper)} />}
+          {!fleet && !failure && (
+            <Placeholder
+              title={stopper ? 'Starting the fleet…' : 'The simulator is not running'}
+              busy={Boolean(stopper)}
+            >
+              <p>
+                Start it, and point your client at its servers. Their tools keep changing, and this screen
+                shows how well the client keeps up.
+              </p>
+            </Placeholder>
+          )}
+        </div>
+        {fleet && stopper && <ServerView fleet={fleet} />}
+      </div>
+      <CommandBar command={simulateCommand(settings)} />
+    </>
+  );
 }

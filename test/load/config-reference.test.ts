@@ -6,9 +6,10 @@ import Ajv from 'ajv';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { configJsonSchema } from '../../main/load/config/json-schema.ts';
-import { describeScenarios, describeTables, type KeyDoc } from '../../main/load/config/key-docs.ts';
+import { describeScenarios, describeTables } from '../../main/load/config/key-docs.ts';
 import { MAX_CONFIG_MIB } from '../../main/load/config/toml.ts';
 import { workloadFields } from '../../main/load/workload/settings.ts';
+import type { KeyDoc } from '../../shared/config-help.ts';
 import { projectRoot } from '../support/files.ts';
 
 // To write both files again: npx vitest run test/load/config-reference.test.ts --update

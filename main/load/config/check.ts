@@ -12,7 +12,9 @@ import { serverSchema } from './server.ts';
 import { serverProblems } from './server-problems.ts';
 import { thresholdWarnings } from './threshold-warnings.ts';
 
-type Settings = z.infer<typeof configSchema>;
+const serverOptional = configSchema.partial({ server: true });
+
+type Settings = z.infer<typeof serverOptional>;
 
 export interface Checked<Valid> {
   problems: Problem[];
@@ -37,7 +39,8 @@ export function checkConfigForCheck(tables: JsonObject): Checked<Parsed<z.infer<
 }
 
 /** Finds every problem in a config's tables. */
-export function checkConfig(tables: JsonObject): ForRun {
+export function checkConfig(tables: JsonObject, { needsServer = true } = {}): ForRun {
+  const checkAs = checkerOf(needsServer ? configSchema : serverOptional);
   if (!isObject(tables.scenario)) return checkAs(SCENARIOS[0] as Scenario, tables);
   const { type, ...keys } = tables.scenario;
   const untyped = { ...tables, scenario: keys };
@@ -55,11 +58,13 @@ export function checkConfig(tables: JsonObject): ForRun {
   return { problems: [{ path: ['scenario', 'type'], message }, ...sure] };
 }
 
-function checkAs(scenario: Scenario, tables: JsonObject): ForRun {
-  const schema = configSchema.extend({ scenario: scenario.schema }) as z.ZodType<Settings>;
-  const { problems, valid } = checkAgainst(schema, scenario, tables);
-  if (!valid) return { problems };
-  return { problems: [...problems, ...thresholdWarnings(valid.settings)], valid: { ...valid, scenario } };
+function checkerOf(file: z.ZodObject): (scenario: Scenario, tables: JsonObject) => ForRun {
+  return (scenario, tables) => {
+    const schema = file.extend({ scenario: scenario.schema }) as z.ZodType as z.ZodType<Settings>;
+    const { problems, valid } = checkAgainst(schema, scenario, tables);
+    if (!valid) return { problems };
+    return { problems: [...problems, ...thresholdWarnings(valid.settings)], valid: { ...valid, scenario } };
+  };
 }
 
 /** One faulty value keeps zod from judging the rules between keys, so a second pass goes without the faulty keys. */

@@ -1,14 +1,15 @@
 import type { CheckRequestInput } from '../../../shared/check.ts';
+import type { Diagnostic } from '../../../shared/config-help.ts';
 import type { LoadRequest } from '../../../shared/jobs.ts';
-import { targetSchema } from '../../../shared/target.ts';
+import { type Target, targetSchema } from '../../../shared/target.ts';
 import type { ThresholdsInput } from '../../../shared/thresholds.ts';
 import type { JsonObject } from '../../client/json-rpc.ts';
 import { packagePath } from '../../package-path.ts';
 import { type Checked, checkConfig, checkConfigForCheck } from './check.ts';
-import { ConfigError, type Diagnostic, keyName, type Problem } from './problem.ts';
+import { ConfigError, keyName, type Problem } from './problem.ts';
 import type { OutputSettings } from './schema.ts';
 import { toTarget } from './server.ts';
-import { readToml } from './toml.ts';
+import { parseToml, readToml, type TomlFile } from './toml.ts';
 
 const HINT = `Nothing was started. ${packagePath('docs', 'config.md')} has every key.`;
 
@@ -18,13 +19,27 @@ export interface Config {
   warnings: Diagnostic[];
 }
 
+/** A config whose server is chosen elsewhere, unless it has a `[server]`. */
+export interface ConfigText extends Omit<Config, 'request'> {
+  request: Omit<LoadRequest, 'target'> & { target?: Target };
+}
+
 /** Reads a config file and checks all of it. It starts and sends nothing. */
 export async function readConfig(file: string): Promise<Config> {
-  const { valid, diagnostics } = await readChecked(file, checkConfig);
+  return (await toConfig(await readToml(file), { needsServer: true })) as Config;
+}
+
+/** The same for the text in an editor, which `name` stands for in messages. */
+export async function parseConfig(text: string, name: string): Promise<ConfigText> {
+  return toConfig(parseToml(text, name), { needsServer: false });
+}
+
+async function toConfig(toml: TomlFile, rules: { needsServer: boolean }): Promise<ConfigText> {
+  const { valid, diagnostics } = await checked(toml, (tables) => checkConfig(tables, rules));
   const { scenario, settings, written } = valid;
   return {
     request: {
-      target: targetSchema.parse(toTarget(settings.server)),
+      target: settings.server && targetSchema.parse(toTarget(settings.server)),
       scenario: { type: scenario.type, ...(written.scenario as object) },
       thresholds: written.thresholds as ThresholdsInput | undefined,
       strict: settings.validation.strict,
@@ -39,26 +54,25 @@ export async function readConfig(file: string): Promise<Config> {
 export async function readCheckConfig(
   file: string,
 ): Promise<{ request: Partial<CheckRequestInput>; warnings: Diagnostic[] }> {
-  const { valid, diagnostics } = await readChecked(file, checkConfigForCheck);
+  const { valid, diagnostics } = await checked(await readToml(file), checkConfigForCheck);
   const { server, check, silence } = valid.settings;
   return { request: { target: server && toTarget(server), ...check, silence }, warnings: diagnostics };
 }
 
-async function readChecked<Valid>(
-  file: string,
+async function checked<Valid>(
+  toml: TomlFile,
   check: (tables: JsonObject) => Checked<Valid>,
 ): Promise<{ valid: Valid; diagnostics: Diagnostic[] }> {
-  const toml = await readToml(file);
   const { problems, valid } = check(toml.tables);
   const unreadable = new Set(toml.problems.map(({ path }) => keyName(path)));
   const others = problems.filter(({ path }) => !unreadable.has(keyName(path)));
-  const diagnostics = await locate([...toml.problems, ...others], file, toml.text);
+  const diagnostics = await locate([...toml.problems, ...others], toml);
   if (!valid || toml.problems.length > 0) throw new ConfigError(diagnostics, HINT);
   return { valid, diagnostics };
 }
 
 /** In the order of the file. The parser that knows lines is loaded only when there is one. */
-async function locate(problems: readonly Problem[], file: string, text: string): Promise<Diagnostic[]> {
+async function locate(problems: readonly Problem[], { file, text }: TomlFile): Promise<Diagnostic[]> {
   if (problems.length === 0) return [];
   const lines = new (await import('./key-lines.ts')).KeyLines(text);
   const diagnostics = problems.map(({ path, message, warning }): Diagnostic => {

@@ -1,3 +1,4 @@
+import type { KeyDoc, ScenarioDoc } from '../../../shared/config-help.ts';
 import { isObject } from '../../client/json-rpc.ts';
 import { SCENARIOS } from '../scenarios/index.ts';
 import { asWritten, type JsonSchema } from './json-schema.ts';
@@ -5,24 +6,6 @@ import { configSchema } from './schema.ts';
 
 /** A key with this description is listed with the one that it names. */
 const ALIAS = /^Another spelling of (\w+)\.$/;
-
-export interface KeyDoc {
-  name: string;
-  aliases: string[];
-  description: string;
-  required: boolean;
-  default?: unknown;
-  /** The values that it, or each item of its list, may have. */
-  choices?: string[];
-  /** Of its table, or of each table in its list. */
-  keys: KeyDoc[];
-}
-
-export interface ScenarioDoc {
-  type: string;
-  summary: string;
-  keys: KeyDoc[];
-}
 
 /** The file's tables. `[scenario]` has only its type here. */
 export function describeTables(): KeyDoc[] {

@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../../../shared/config-help.ts';
 import { WorkbenchError } from '../../../shared/errors.ts';
 
 export type KeyPath = readonly (string | number)[];
@@ -12,16 +13,6 @@ export interface Problem {
   betweenKeys?: boolean;
   /** The run can go on. */
   warning?: boolean;
-}
-
-/** A problem as the user sees it. A missing table has no line. */
-export interface Diagnostic {
-  file: string;
-  line?: number;
-  column?: number;
-  key?: string;
-  severity: 'error' | 'warning';
-  message: string;
 }
 
 /** A config file that cannot be run, with all that is wrong in it. */

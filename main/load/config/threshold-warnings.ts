@@ -14,7 +14,7 @@ interface Entry {
 
 /** Thresholds that are valid as written, but will not do what was probably meant. */
 export function thresholdWarnings(config: {
-  server: unknown;
+  server?: unknown;
   scenario: unknown;
   thresholds: Thresholds;
 }): Problem[] {

@@ -10,6 +10,8 @@ export const MAX_CONFIG_MIB = 16;
 const MAX_DEPTH = 200;
 
 export interface TomlFile {
+  /** What its problems are said to be in. */
+  file: string;
   text: string;
   /** Plain JSON, as a request must be. */
   tables: JsonObject;
@@ -25,8 +27,12 @@ export async function readToml(file: string): Promise<TomlFile> {
       hint: 'Give the path of a TOML file. "mcp-workbench example-config > bench.toml" makes one to start from.',
     });
   });
+  return parseToml(text, file);
+}
+
+export function parseToml(text: string, file: string): TomlFile {
   const problems: Problem[] = [];
-  return { text, tables: toJson(parseOrExplain(text, file), [], problems) as JsonObject, problems };
+  return { file, text, tables: toJson(parseOrExplain(text, file), [], problems) as JsonObject, problems };
 }
 
 async function readSmallFile(file: string): Promise<string> {

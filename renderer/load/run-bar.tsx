@@ -1,0 +1,62 @@
+import type { ReactNode } from 'react';
+import { serverLabel } from '../servers/server-label.ts';
+import { commitTarget } from '../servers/servers.ts';
+import type { Server } from '../servers/store.ts';
+import { useCommand } from '../shell/commands.ts';
+import { Button } from '../ui/button.tsx';
+import { Icon } from '../ui/icon.tsx';
+import { runLoad } from './run-load.ts';
+import { serverTable } from './starter.ts';
+import { textOf, updateTab, useLoadTab } from './store.ts';
+
+/** Which server gets the load, beside the button that sends it. */
+export function RunBar({ server }: { server: Server }): ReactNode {
+  const { id } = server;
+  const review = useLoadTab(id, (tab) => tab.review);
+  const stopper = useLoadTab(id, (tab) => tab.stopper);
+  const runnable = review?.diagnostics.every(({ severity }) => severity !== 'error');
+  const usesTab = review !== undefined && !review.unreadable && review.ownServer === undefined;
+
+  const run = (): unknown => runLoad(server);
+  const stop = (): void => stopper?.abort();
+  const addServer = (): void => {
+    const target = commitTarget(id);
+    if (target) updateTab(id, { text: `${textOf(server).trimEnd()}\n\n${serverTable(target)}` });
+  };
+  useCommand({ title: 'Run the load', shortcut: 'Mod+Enter', disabled: !runnable || Boolean(stopper), run });
+  useCommand({ title: 'Stop the load', shortcut: 'Mod+.', disabled: !stopper, run: stop });
+
+  return (
+    <div className="load-bar">
+      <p className="load-target" role="note" aria-label="Target">
+        {usesTab && (
+          <span className="muted truncate">
+            The load goes to the server above, <b>{serverLabel(server).name}</b>
+          </span>
+        )}
+        {review?.ownServer !== undefined && (
+          <>
+            <span data-tone="warn">
+              <Icon name="warning" /> The load goes to the config's own [server]
+            </span>{' '}
+            <code>{review.ownServer}</code>
+          </>
+        )}
+      </p>
+      {usesTab && (
+        <Button look="quiet" title="Write it into the config, for a terminal or CI" onClick={addServer}>
+          Add as [server]
+        </Button>
+      )}
+      <Button
+        data-wide
+        look={stopper ? 'plain' : 'primary'}
+        icon={stopper ? 'stop' : 'play'}
+        disabled={!stopper && !runnable}
+        onClick={stopper ? stop : run}
+      >
+        {stopper ? 'Stop' : 'Run'}
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,62 @@
+import { create } from 'zustand';
+import type { TextFile } from '../../shared/api/files.ts';
+import type { ConfigReview } from '../../shared/api/load.ts';
+import type { ErrorReport } from '../../shared/error-report.ts';
+import type { MeasuredRun } from '../run/measures.tsx';
+import { type Server, useServers } from '../servers/store.ts';
+import { markUnsaved } from '../shell/unsaved.ts';
+import { firstCall, starterConfig } from './starter.ts';
+
+export interface LoadTab {
+  /** The server's file has been looked for. */
+  ready?: boolean;
+  /** Until there is one, the editor shows a starter that follows the server's tools. */
+  text?: string;
+  /** The text before the user's edits. */
+  unedited?: string;
+  /** As it was last read or written. */
+  file?: TextFile;
+  /** The file is no longer that: it has other text now, or it cannot be read. */
+  onDisk?: TextFile | ErrorReport;
+  review?: ConfigReview;
+  run?: MeasuredRun;
+  /** Why the last run did not begin. */
+  refusal?: ErrorReport;
+  /** Set while the run goes on. */
+  stopper?: AbortController;
+}
+
+const UNOPENED: LoadTab = {};
+const useTabs = create<Record<string, LoadTab>>(() => ({}));
+
+export function useLoadTab<Part>(serverId: string, select: (tab: LoadTab) => Part): Part {
+  return useTabs((tabs) => select(tabs[serverId] ?? UNOPENED));
+}
+
+export function tabOf(serverId: string): LoadTab {
+  return useTabs.getState()[serverId] ?? UNOPENED;
+}
+
+export function updateTab(serverId: string, change: Partial<LoadTab>): void {
+  const tab = { ...tabOf(serverId), ...change };
+  useTabs.setState({ [serverId]: tab });
+  markUnsaved(serverId, 'the load config', isEdited(tab));
+}
+
+export function textOf(server: Server, { text }: LoadTab = tabOf(server.id)): string {
+  return text ?? starterConfig(firstCall(server));
+}
+
+export function isEdited({ text, unedited }: LoadTab): boolean {
+  return text !== unedited;
+}
+
+// A server that is removed takes its run and its edits with it.
+useServers.subscribe(({ servers }) => {
+  for (const [id, tab] of Object.entries(useTabs.getState())) {
+    if (tab === UNOPENED || servers.some((server) => server.id === id)) continue;
+    tab.stopper?.abort();
+    useTabs.setState({ [id]: UNOPENED });
+    markUnsaved(id, 'the load config', false);
+  }
+});
