@@ -1,8 +1,8 @@
-import type { KeyDoc } from '../../../shared/config-help.ts';
+import type { KeyDoc, ScenarioDoc } from '../../../shared/config-help.ts';
 import { nearNames } from '../../../shared/near-names.ts';
 import { listOf } from '../../../shared/wording.ts';
 import type { Scenario } from '../scenarios/scenario.ts';
-import { describeScenarios, describeTables, type ScenarioDoc } from './key-docs.ts';
+import { describeScenarios, describeTables } from './key-docs.ts';
 import type { KeyPath, Problem } from './problem.ts';
 import { UNSUPPORTED_TABLES } from './schema.ts';
 
