@@ -54,7 +54,7 @@ describeWith('Chromium', 'the Load tab', (chromium) => {
     await editor.click();
     await page.keyboard.press('ControlOrMeta+End');
     await page.keyboard.type('tool = "sho');
-    await page.getByRole('option', { name: /shout/ }).waitFor();
+    await page.getByRole('option', { name: '"shout"' }).waitFor();
     await page.keyboard.press('Enter');
     await problems.waitFor({ state: 'detached' });
     await editor.getByText('"shout"').hover();
