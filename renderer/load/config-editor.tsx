@@ -5,13 +5,13 @@ import { toErrorReport } from '../../shared/errors.ts';
 import type { Tool } from '../../shared/jobs.ts';
 import { call } from '../api/client.ts';
 import { listTools } from '../servers/servers.ts';
-import { findServer, type Server } from '../servers/store.ts';
+import type { Server } from '../servers/store.ts';
 import { Editor } from '../ui/editor/editor.tsx';
 import type { EditorHandle } from '../ui/editor/types.ts';
 import { Icon } from '../ui/icon.tsx';
 import { complete, hover } from './assistant.ts';
 import { withLineFeeds } from './line-endings.ts';
-import { tabOf, textOf, updateTab, useLoadTab } from './store.ts';
+import { editText, tabOf, textOf, updateTab, useLoadTab } from './store.ts';
 import { TOML } from './toml/language.ts';
 
 const REVIEW_AFTER_MS = 200;
@@ -46,9 +46,9 @@ export function ConfigEditor({ server }: { server: Server }): ReactNode {
         label="Load config"
         language={TOML}
         value={text}
-        onChange={(edited) => updateTab(id, { text: withLineFeeds(edited) })}
+        onChange={(edited) => editText(server, withLineFeeds(edited))}
         markers={markers}
-        complete={async (...place) => complete(await configDocs(), () => toolsOf(id), ...place)}
+        complete={async (...place) => complete(await configDocs(), () => toolsOf(server), ...place)}
         hover={async (...place) => hover(await configDocs(), server.listing?.tools ?? [], ...place)}
       />
       {problems.length > 0 && (
@@ -82,10 +82,12 @@ function configDocs(): Promise<ConfigDocs> {
 }
 
 /** The tab's server is asked once, and a file's own `[server]` is never started for this. */
-async function toolsOf(serverId: string): Promise<Tool[]> {
-  const { listing, listingError } = findServer(serverId) ?? {};
-  if (listing || listingError || tabOf(serverId).review?.ownServer !== undefined) return listing?.tools ?? [];
-  return (await listTools(serverId)) ?? [];
+async function toolsOf(server: Server): Promise<Tool[]> {
+  const { id, listing, listingError } = server;
+  if (listing || listingError || tabOf(id).review?.ownServer !== undefined) return listing?.tools ?? [];
+  // Or the listing would change the text under the cursor.
+  editText(server);
+  return (await listTools(id)) ?? [];
 }
 
 function refusal(error: unknown): ConfigReview {

@@ -7,7 +7,7 @@ import { Button } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { runLoad } from './run-load.ts';
 import { serverTable } from './starter.ts';
-import { textOf, updateTab, useLoadTab } from './store.ts';
+import { editText, textOf, useLoadTab } from './store.ts';
 
 /** Which server gets the load, beside the button that sends it. */
 export function RunBar({ server }: { server: Server }): ReactNode {
@@ -21,7 +21,7 @@ export function RunBar({ server }: { server: Server }): ReactNode {
   const stop = (): void => stopper?.abort();
   const addServer = (): void => {
     const target = commitTarget(id);
-    if (target) updateTab(id, { text: `${textOf(server).trimEnd()}\n\n${serverTable(target)}` });
+    if (target) editText(server, `${textOf(server).trimEnd()}\n\n${serverTable(target)}`);
   };
   useCommand({ title: 'Run the load', shortcut: 'Mod+Enter', disabled: !runnable || Boolean(stopper), run });
   useCommand({ title: 'Stop the load', shortcut: 'Mod+.', disabled: !stopper, run: stop });
@@ -37,8 +37,8 @@ export function RunBar({ server }: { server: Server }): ReactNode {
         {review?.ownServer !== undefined && (
           <>
             <span data-tone="warn">
-              <Icon name="warning" /> The load goes to the config's own [server]
-            </span>{' '}
+              <Icon name="warning" /> The load goes to the config's own [server], not the one above
+            </span>
             <code>{review.ownServer}</code>
           </>
         )}

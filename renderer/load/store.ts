@@ -47,16 +47,21 @@ export function textOf(server: Server, { text }: LoadTab = tabOf(server.id)): st
   return text ?? starterConfig(firstCall(server));
 }
 
+/** From here on a starter no longer follows the server's tools. */
+export function editText(server: Server, text = textOf(server)): void {
+  const starter = tabOf(server.id).text === undefined && { unedited: textOf(server) };
+  updateTab(server.id, { text, ...starter });
+}
+
 export function isEdited({ text, unedited }: LoadTab): boolean {
   return text !== unedited;
 }
 
-// A server that is removed takes its run and its edits with it.
+// A server that is removed takes its run and its config with it.
 useServers.subscribe(({ servers }) => {
   for (const [id, tab] of Object.entries(useTabs.getState())) {
     if (tab === UNOPENED || servers.some((server) => server.id === id)) continue;
     tab.stopper?.abort();
     useTabs.setState({ [id]: UNOPENED });
-    markUnsaved(id, 'the load config', false);
   }
 });

@@ -5,7 +5,7 @@ export function fleetCharts(frames: SimulatorFrame[], live: boolean): ChartGroup
   const single = (title: string, color: string, of: (frame: SimulatorFrame) => number): Chart => ({
     title,
     unit: '',
-    height: 76,
+    height: 70,
     lines: [{ label: '', color, values: frames.map(of) }],
   });
   const refreshes = (['p50', 'p99'] as const).map((key) => ({

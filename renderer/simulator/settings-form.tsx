@@ -6,16 +6,8 @@ import { choosePath } from '../ui/files.ts';
 import { defaultOf, labelOf, readSettings, type SettingName } from './settings.ts';
 import { editSetting, useSimulator } from './store.ts';
 
-const FLEET = [
-  'servers',
-  'port',
-  'minTools',
-  'maxTools',
-  'minMutationIntervalMs',
-  'maxMutationIntervalMs',
-  'seed',
-  'staleAfterMs',
-] as const;
+const FLEET = ['servers', 'port', 'minTools', 'maxTools', 'seed', 'staleAfterMs'] as const;
+const CHANGES = ['minMutationIntervalMs', 'maxMutationIntervalMs'] as const;
 const FAULTS = [
   'latencyMs',
   'jitterMs',
@@ -78,6 +70,10 @@ export function SettingsForm(): ReactNode {
             onClick={() => chooseContract().catch(notify)}
           />
         </div>
+      </fieldset>
+      <fieldset>
+        <legend className="section-title">Between a server's changes</legend>
+        {CHANGES.map(field)}
       </fieldset>
       <fieldset>
         <legend className="section-title">Faults</legend>

@@ -9,6 +9,8 @@ export interface Drawing {
   zoom(range?: Range): void;
   /** Puts the cursor on a value of `x`. Without an index, takes it away. */
   point(index?: number): void;
+  /** For when the theme has changed. */
+  recolor(): void;
   destroy(): void;
 }
 

@@ -7,6 +7,7 @@ const LIMIT_LABEL_PX = 104;
 const MIN_DRAG_PX = 4;
 /** A chart whose values differ more than this many times gets a logarithmic scale. */
 const LINEAR_SPAN = 50;
+const WHOLE_STEPS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7].flatMap((power) => [power, 2 * power, 5 * power]);
 
 const colors = new Map();
 
@@ -196,7 +197,7 @@ function drawChart(Plot, parent, view, index) {
   const yValues = (_plot, ticks) => ticks.map((tick) => (tick === null ? '' : amount(tick, chart.unit)));
   const decades = (_plot, ticks) => ticks.map((tick) => (/^1e/.test(tick.toExponential()) ? tick : null));
   const yRange = (_plot, least, most) => {
-    const top = topOf(most ?? 0, limits());
+    const top = topOf(chart.unit === '' ? Math.max(most, 1) : (most ?? 0), limits());
     return log ? [10 ** Math.floor(Math.log10(least || 1)), top * 2 || 10] : [0, top * 1.15 || 1];
   };
   const showReadings = caption(figure, view, index);
@@ -224,6 +225,7 @@ function drawChart(Plot, parent, view, index) {
         size: Y_AXIS_PX,
         space: log ? 8 : 26,
         values: yValues,
+        ...(chart.unit === '' && { incrs: WHOLE_STEPS }),
         ...(log ? { filter: decades, grid: { ...grid, filter: decades } } : { grid }),
       },
     ],
@@ -251,7 +253,6 @@ function shapeOf({ phases, charts }) {
 }
 
 export function drawCharts(Plot, parent, group, onZoom) {
-  const listening = new AbortController();
   const view = { group, key: `charts-${Math.random()}`, range: undefined, zoom };
   let plots = [];
   let shape;
@@ -291,13 +292,10 @@ export function drawCharts(Plot, parent, group, onZoom) {
     for (const plot of plots) plot.setSize({ width: contentRect.width, height: plot.height });
   });
   resizing.observe(parent);
-  const { signal } = listening;
-  parent.addEventListener('dblclick', () => zoom(), { signal });
-  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', recolor, { signal });
+  parent.ondblclick = () => zoom();
   const destroy = () => {
-    listening.abort();
     resizing.disconnect();
     clear();
   };
-  return { update, zoom, point, destroy };
+  return { update, zoom, point, recolor, destroy };
 }

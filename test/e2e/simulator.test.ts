@@ -1,7 +1,7 @@
-import { expect, test } from 'vitest';
-import { describeWith } from '../support/requirements.ts';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { describeWith } from '../support/requirements.ts';
 import { choosePath, expectAccessible, useBrowser } from './browser.ts';
 
 const MARKUP = '<b id="injected">bold</b>';
@@ -21,7 +21,14 @@ describeWith('Chromium', 'the Simulator screen', (chromium) => {
     await shows(region('Settings'), 'Fewest tools (20) is above Most tools (10).');
     expect(await button('Start').isDisabled()).toBe(true);
 
-    const settings = { 'Fewest tools': '2', Servers: '3', 'Shortest interval': '200ms', 'Longest interval': '200ms', 'Stale after': '1ms', Port: host.url.port };
+    const settings = {
+      'Fewest tools': '2',
+      Servers: '3',
+      'Shortest interval': '200ms',
+      'Longest interval': '200ms',
+      'Stale after': '1ms',
+      Port: host.url.port,
+    };
     for (const [label, value] of Object.entries(settings)) await field(label).fill(value);
     await button('Start').click();
     await shows(page.getByRole('alert'), host.url.port);
@@ -52,7 +59,10 @@ describeWith('Chromium', 'the Simulator screen', (chromium) => {
     await expect(list()).rejects.toThrow();
 
     const contract = join(host.cwd, 'contract.json');
-    writeFileSync(contract, JSON.stringify({ tools: [{ name: 'shout', description: MARKUP, inputSchema: { type: 'object' } }] }));
+    writeFileSync(
+      contract,
+      JSON.stringify({ tools: [{ name: 'shout', description: MARKUP, inputSchema: { type: 'object' } }] }),
+    );
     await button('Choose a contract').click();
     await choosePath(page, contract);
     await shows(page.locator('footer'), '--contract');

@@ -19,7 +19,11 @@ test.each([
   ['[scenario]\ntype = "|"', '"soak"', '"search"'],
   ['[scenario]\n|\ntype = "spike"', 'warmup', 'duration'],
   ['[scenario]\ntype = "soak"\nrate = 1.5 # [server]\n|', 'duration', 'rate'],
-  ["scenario.type = 'ramp'\nscenario.breaking_point = { max_error_rate = 0.1, | }", 'max_p99_latency', 'max_error_rate'],
+  [
+    "scenario.type = 'ramp'\nscenario.breaking_point = { max_error_rate = 0.1, | }",
+    'max_p99_latency',
+    'max_error_rate',
+  ],
   ['[output]\nformats = [\n  "json",\n  |\n]', '"junit"', 'report_dir'],
   ['[validation]\nstrict = t|', 'true', '"true"'],
   ['[[thresholds.tool_slos]]\ntool = "a"\n[[thresholds.tool_slos]]\n|', 'tool', 'error_rate'],
@@ -42,7 +46,10 @@ test('help comes from the schema or the tool, and a comment has none', async () 
 test("a review names the text's own server without its secrets, even beside an error", async () => {
   const scenario = '[scenario]\ntype = "soak"\ntool = "a"\n';
   expect(await reviewConfig(scenario, 'a')).toEqual({ diagnostics: [] });
-  const own = await reviewConfig(`${scenario}rat = 1\n[server]\nurl = "https://u:hunter22@a.example/mcp"`, 'a');
+  const own = await reviewConfig(
+    `${scenario}rat = 1\n[server]\nurl = "https://u:hunter22@a.example/mcp"`,
+    'a',
+  );
   expect(own).toMatchObject({ diagnostics: [{ line: 4 }], ownServer: expect.stringContaining('a.example') });
   expect(own.ownServer).not.toContain('hunter22');
   expect(await reviewConfig('a = 30s', 'a')).toMatchObject({
@@ -57,7 +64,13 @@ test('arguments read back as they were written', () => {
     const read = parse(`args = ${tomlValue(args)}`).args;
     expect(JSON.stringify(read)).toBe(JSON.stringify(args));
   };
-  fc.assert(fc.property(value.filter((args) => !holdsNull(args)), readsBack), { seed: 1 });
+  fc.assert(
+    fc.property(
+      value.filter((args) => !holdsNull(args)),
+      readsBack,
+    ),
+    { seed: 1 },
+  );
   readsBack({ id: 2 ** 60, 'a.b': '\x7f' });
 });
 

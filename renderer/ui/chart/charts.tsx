@@ -6,6 +6,7 @@ import UPlot from 'uplot';
 import { type Drawing, drawCharts, type Range } from '../../../resources/report/charts.js';
 import type { ChartGroup } from '../../../shared/charts.ts';
 import { Button } from '../button.tsx';
+import { useTheme } from '../theme.ts';
 
 const HELP = 'Drag to zoom. The arrow keys move the cursor, + zooms in on it, and Escape shows everything.';
 
@@ -22,6 +23,7 @@ export function Charts({ group }: { group: ChartGroup }): ReactNode {
     return () => drawing.current?.destroy();
   }, []);
   useEffect(() => drawing.current?.update(group), [group]);
+  useEffect(() => useTheme.subscribe(() => drawing.current?.recolor()), []);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const { x } = group;
