@@ -18,6 +18,8 @@ const REVIEW_AFTER_MS = 200;
 const PROBLEMS_SHOWN = 100;
 
 let docs: Promise<ConfigDocs> | undefined;
+/** Each letter that is typed may ask for the same listing. */
+const listings = new Map<string, Promise<Tool[] | undefined>>();
 
 export function ConfigEditor({ server }: { server: Server }): ReactNode {
   const { id } = server;
@@ -87,7 +89,8 @@ async function toolsOf(server: Server): Promise<Tool[]> {
   if (listing || listingError || tabOf(id).review?.ownServer !== undefined) return listing?.tools ?? [];
   // Or the listing would change the text under the cursor.
   editText(server);
-  return (await listTools(id)) ?? [];
+  if (!server.lister) listings.set(id, listTools(id));
+  return (await listings.get(id)) ?? [];
 }
 
 function refusal(error: unknown): ConfigReview {

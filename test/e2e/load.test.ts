@@ -57,23 +57,31 @@ describeWith('Chromium', 'the Load tab', (chromium) => {
     await page.getByRole('option', { name: '"shout"' }).waitFor();
     await page.keyboard.press('Enter');
     await problems.waitFor({ state: 'detached' });
-    await editor.getByText('"shout"').hover();
-    await shows(page.locator('.monaco-hover'), '<b id="injected">bold</b>');
+    // Monaco drops a hover that is due while it redraws, so the pointer goes there until one shows.
+    const pointAtName = async () => {
+      const line = await editor.locator('.view-line > span', { hasText: 'shout' }).boundingBox();
+      const help = await page.locator('.monaco-hover').allTextContents();
+      await page.mouse.move(line.x + line.width - 20, line.y + 5);
+      return help.join();
+    };
+    await expect.poll(pointAtName, { ...WAIT, interval: 500 }).toContain('<b id="injected">bold</b>');
     await button('Save').click();
     await expect.poll(() => readFileSync(file, 'utf8'), WAIT).toBe(`${SPIKE}tool = "shout"`);
     expect(callsIn(host.cwd)).toEqual([]);
 
     await button('Run').click();
-    await shows(region('Over time'), /Successes a second\s*\d/);
+    await shows(region('Over time'), /Successes a second\s*[1-9]/);
     await page.reload();
     await shows(editor, 'Größe');
-    await region('Over time').locator('canvas').first().click();
+    // A run that is over needs two points for a chart.
+    await shows(region('Measures'), /Calls\s*(?:[6-9]\d|[\d,]{3})/);
+    await button('Stop').click();
+    await verdict('Interrupted');
+    await region('Over time').getByRole('application').focus();
     await page.keyboard.press('Home');
     await shows(region('Over time'), /at \d/);
     await page.keyboard.press('+');
     await button('Reset zoom').click();
-    await button('Stop').click();
-    await verdict('Interrupted');
     await shows(region('Measures'), /[1-9][\d,]* succeeded/);
     expect(await page.locator('#injected').count()).toBe(0);
 
