@@ -6,7 +6,7 @@ import { isAlive } from '../../main/is-alive.ts';
 import { LATEST_HANDSHAKE_VERSION, STATELESS_VERSION } from '../../shared/protocol.ts';
 import { lineOf, scratchFolder, serverFile } from '../support/files.ts';
 import { describeWith } from '../support/requirements.ts';
-import { freePort, urlAt } from '../support/servers.ts';
+import { freePort, runHttpFixture, urlAt } from '../support/servers.ts';
 import { desk, openConsole, textOf } from './open-console.ts';
 
 const command = [process.execPath, desk];
@@ -100,6 +100,21 @@ test.each([
     undefined,
     undefined,
   ]);
+});
+
+test('a server that runs at a URL with sessions gets its answers when the user gives them', async () => {
+  const { port } = await runHttpFixture('sse');
+  const { seen, act, start, outcome, until } = await openConsole({ url: urlAt(port) });
+  const callId = await start('ask');
+  for (const [method, result] of [
+    ['sampling/createMessage', { role: 'user', content: { type: 'text', text: '' }, model: 'me' }],
+    ['elicitation/create', { action: 'cancel' }],
+  ]) {
+    const question = await until(() => seen.questions.find((each) => each.method === method));
+    expect(question.callId).toBe(callId);
+    await act({ type: 'answer', questionId: question.id, result });
+  }
+  expect(textOf(await outcome(callId))).toBe('0 roots, user, cancel');
 });
 
 test('a stalled call is placed, one that waits for the user is left alone, and the server lives on', async () => {
