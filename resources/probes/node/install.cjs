@@ -20,6 +20,7 @@ function install() {
 
   const directory = process.env.MCP_WORKBENCH_NODE_PROBE ?? '';
   const traceEverything = process.env.MCP_WORKBENCH_NODE_TRACE === 'everything';
+  const armsItself = process.env.MCP_WORKBENCH_NODE_TRACE === 'bursts';
   const files = probeFiles(directory);
   const state = createSharedState();
 
@@ -47,6 +48,7 @@ function install() {
 
   let serves = false;
   onRequestParsed((id) => {
+    if (armsItself) trace.armAfterPause();
     trace.readRequest(id);
     if (serves) return;
     serves = true;

@@ -6,6 +6,9 @@ const { onRequestDispatched } = require('./requests.cjs');
 // In promises, which cost about 10 µs each to trace. Tracing must not make a sound server look slow.
 const BUDGET = { atStart: 15_000, perRequest: 200, requests: 300, perSecond: 4_000 };
 
+// Under a real client: enough for its calls, and soon spent in a flood of them.
+const BURST = { promises: 8_000, afterQuietMs: 200 };
+
 // Taken now, in case the server replaces them.
 const { now } = Date;
 const { nextTick } = process;
@@ -27,6 +30,7 @@ let allowance = 0;
 let requestsRead = 0;
 let hasGap = false;
 let lastId = 0;
+let lastRequestAt = 0;
 /** @type {number | undefined} */
 let armedAfter;
 
@@ -158,6 +162,18 @@ function arm() {
   if (!stopHooks) start(BUDGET.atStart);
 }
 
+/** For a server that nobody arms: a request that follows a pause gets a new budget, and no more than that. */
+function armAfterPause() {
+  const quietMs = now() - lastRequestAt;
+  lastRequestAt = now();
+  if (quietMs < BURST.afterQuietMs) return;
+  armedAfter ??= lastId;
+  requestsRead = BUDGET.requests;
+  if (!stopHooks) start(0);
+  startedAt = lastRequestAt;
+  allowance = BURST.promises;
+}
+
 /** Goes on after the budget ran out, to see which loops still turn. */
 function resume() {
   if (hasGap && !stopHooks) start(Number.POSITIVE_INFINITY);
@@ -220,4 +236,4 @@ function snapshot() {
   return { promises, stacks: [...stacks.keys()], hasGap, armedAfter };
 }
 
-module.exports = { arm, readRequest, resume, snapshot, spend, startUnlimited };
+module.exports = { arm, armAfterPause, readRequest, resume, snapshot, spend, startUnlimited };
