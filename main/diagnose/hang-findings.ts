@@ -117,13 +117,13 @@ function aboutStacks(
   ];
 }
 
-function aboutServer({ answering, cpuPct, exit, lostReplies, problems }: Stall): string[] {
+function aboutServer({ answering, answeringShownBy, cpuPct, exit, lostReplies, problems }: Stall): string[] {
   if (exit) return [`The process ${describeExit(exit)}.`, ...lostReplies];
   return [
     ...lostReplies,
     ...(answering === undefined
       ? []
-      : [`A liveness request was ${answering ? '' : 'not '}answered during the stall.`]),
+      : [answeringShownBy ?? `A liveness request was ${answering ? '' : 'not '}answered during the stall.`]),
     ...(cpuPct === undefined ? [] : [`The server's processes used ${Math.round(cpuPct)}% of a core.`]),
     ...problems.map((problem) => `A stack probe failed: ${problem}`),
   ];

@@ -1,17 +1,17 @@
 import type { Stack } from '../../shared/stacks.ts';
-import type { Connection } from '../client/connection.ts';
 import { programOf } from '../client/process/proc-files.ts';
 import type { Exit } from '../client/process/server-process.ts';
 import type { ServerRequest } from '../client/wire-evidence.ts';
 import type { Redactor } from '../redaction/redactor.ts';
 import { repliesAtEof } from './close-stdin.ts';
+import type { ObservedConnection, ObservedServer } from './observed-server.ts';
 import { BUSY_CPU_PCT } from './resource-monitor.ts';
 import { staysRunnable } from './runnable.ts';
 import { placeOf } from './stack-graph.ts';
 import { type Captured, NOTHING_CAPTURED } from './stack-probes.ts';
 import { WIRE_STATES } from './states/index.ts';
 import { firstToExplain } from './states/state.ts';
-import type { WatchedServer } from './watched-server.ts';
+import { WatchedServer } from './watched-server.ts';
 import { type Bytes, bytesOf, describeLostReplies, since } from './wire/bytes.ts';
 
 const CPU_WINDOW_MS = 700;
@@ -22,6 +22,8 @@ export interface Stall extends Omit<Captured, 'childStarts'> {
   watched: boolean;
   /** Whether a liveness request was answered. Undefined when none could be sent. */
   answering: boolean | undefined;
+  /** What shows that, where no liveness request does. */
+  answeringShownBy?: string;
   cpuPct: number | undefined;
   busy: boolean;
   exit: Exit | undefined;
@@ -43,7 +45,7 @@ export interface Stall extends Omit<Captured, 'childStarts'> {
 
 /** Unless told not to, it may end the server: by taking Go's stacks, or by closing stdin when nothing else explains the silence. */
 export async function observeStall(
-  server: WatchedServer,
+  server: ObservedServer,
   answering: boolean | undefined,
   { mayEndServer = true } = {},
 ): Promise<Stall> {
@@ -100,13 +102,13 @@ export async function observeStall(
     lostReplies: describeLostReplies(since(bytes.pending[0] ?? 0, bytes)),
     stderr,
   };
-  if (mayEndServer && mayHoldReplies(stall) && stdin?.mayBeRead())
+  if (mayEndServer && server instanceof WatchedServer && mayHoldReplies(stall) && stdin?.mayBeRead())
     bytes.cameAtEof = await repliesAtEof(server);
   return stall;
 }
 
 /** The server's last request, if it has replied to nothing since. */
-export function openQuestion({ evidence }: Connection): ServerRequest | undefined {
+export function openQuestion({ evidence }: ObservedConnection): ServerRequest | undefined {
   const last = evidence.serverRequests.latest.at(-1);
   return last && last.at >= evidence.lastReplyAt ? last : undefined;
 }

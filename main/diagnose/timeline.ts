@@ -13,17 +13,19 @@ export type Measures = Pick<Frame, 'resources' | 'point' | 'totals'>;
 export class Timeline {
   /** Asked for the numbers of each frame. */
   measure: () => Measures = () => ({ resources: [] });
-  readonly #origin = performance.now();
+  readonly #origin: number;
   readonly #emit: (frame: Frame) => void;
-  #timer = this.#schedule();
+  #timer: NodeJS.Timeout;
   readonly #calls = new Map<number, CallRecord>();
   readonly #pings = new Map<number, PingRecord>();
   #stderr: Frame['stderr'] = [];
   #stderrLinesLeft = MAX_STDERR_LINES;
   #phase: Phase = 'starting';
 
-  constructor(emit: (frame: Frame) => void) {
+  constructor(emit: (frame: Frame) => void, origin = performance.now()) {
     this.#emit = emit;
+    this.#origin = origin;
+    this.#timer = this.#schedule();
   }
 
   /** A `performance.now()` as time since the run began. */

@@ -1,9 +1,9 @@
 import type { Finding } from '../../shared/findings.ts';
 import type { Sighting } from '../client/wire-evidence.ts';
+import type { ObservedServer } from './observed-server.ts';
 import { WIRE_STATES } from './states/index.ts';
 import { leftInBuffer, UNTIL_LATER_REPLY } from './states/reply-not-flushed.ts';
 import { type Explained, firstToExplain } from './states/state.ts';
-import type { WatchedServer } from './watched-server.ts';
 import { bytesOf, since } from './wire/bytes.ts';
 import { paginationLoop } from './wire/pagination-loop.ts';
 import { redirect } from './wire/redirect.ts';
@@ -15,7 +15,7 @@ import { strayReplies } from './wire/stray-replies.ts';
 const WATCHERS = [paginationLoop, redirect, stdoutNoise, strayReplies, strayProgress, stderrFlood];
 
 /** What watching a connection has shown, whatever was asked of the server. */
-export function wireFindings(server: WatchedServer): Finding[] {
+export function wireFindings(server: ObservedServer): Finding[] {
   const { firstSpoiledId, pushedOut } = server.connection.evidence;
   const bytes = { ...bytesOf(server), pushedOut: false };
   const firstLostId = Math.min(firstSpoiledId, bytes.pending[0] ?? firstSpoiledId);

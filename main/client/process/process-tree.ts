@@ -7,15 +7,17 @@ import type { Reaper } from './reaper.ts';
 /** Every descendant inherits this variable, so even one that left for a session of its own can be found. */
 export const TREE_MARKER = 'MCP_WORKBENCH_TREE';
 
+type Guard = Pick<Reaper, 'marker' | 'guard' | 'dismiss'>;
+
 /** A process that we started as the leader of its own group, and all that descends from it. */
 export class ProcessTree {
   readonly #root: number;
   readonly #marker: string;
-  readonly #reaper: Reaper;
+  readonly #reaper: Guard;
   #members: number[];
   #seen = new Set<number>();
 
-  constructor(root: number, reaper: Reaper) {
+  constructor(root: number, reaper: Guard) {
     this.#root = root;
     this.#marker = reaper.marker;
     this.#members = [root];

@@ -31,6 +31,11 @@ export class Reaper {
     this.#shell?.stdin.write(`${pids.join(' ')}\n`);
   }
 
+  /** Lets us exit, upon which it does its work. */
+  unref(): void {
+    this.#shell?.unref();
+  }
+
   dismiss(): void {
     this.#shell?.kill('SIGKILL');
   }

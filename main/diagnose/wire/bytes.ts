@@ -1,5 +1,5 @@
 import type { Sighting } from '../../client/wire-evidence.ts';
-import type { WatchedServer } from '../watched-server.ts';
+import type { ObservedServer } from '../observed-server.ts';
 import { type Stray, straysOf } from './strays.ts';
 
 const QUOTE_CHARS = 160;
@@ -22,11 +22,11 @@ export interface Bytes {
   quote(text: string): string;
 }
 
-export function quoteFrom({ redactor }: WatchedServer, text = ''): string {
+export function quoteFrom({ redactor }: ObservedServer, text = ''): string {
   return redactor.excerpt(text.trim().replace(/\s*[\r\n]\s*/g, ' '), QUOTE_CHARS);
 }
 
-export function bytesOf(server: WatchedServer): Bytes {
+export function bytesOf(server: ObservedServer): Bytes {
   const { connection } = server;
   const { noise, unknownIds, blankLines, cutOff, pushedOut } = connection.evidence;
   return {

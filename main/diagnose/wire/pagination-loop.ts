@@ -1,7 +1,7 @@
 import type { Finding } from '../../../shared/findings.ts';
 import { countOf } from '../../../shared/wording.ts';
 import type { PagingLoop } from '../../client/paging.ts';
-import type { WatchedServer } from '../watched-server.ts';
+import type { ObservedServer } from '../observed-server.ts';
 import { quoteFrom } from './bytes.ts';
 
 const CAUSES: Record<PagingLoop['cause'], string> = {
@@ -10,7 +10,7 @@ const CAUSES: Record<PagingLoop['cause'], string> = {
   endless: 'keeps giving new cursors',
 };
 
-export function paginationLoop(server: WatchedServer): Finding[] {
+export function paginationLoop(server: ObservedServer): Finding[] {
   return [...server.connection.evidence.pagingLoops].map(([method, { cause, pages, cursor }]) => ({
     kind: 'pagination-loop',
     severity: 'error',

@@ -1,8 +1,8 @@
 import type { Finding } from '../../../shared/findings.ts';
 import { redactUrl } from '../../redaction/redact-url.ts';
-import type { WatchedServer } from '../watched-server.ts';
+import type { ObservedServer } from '../observed-server.ts';
 
-export function redirect({ connection, redactor }: WatchedServer): Finding[] {
+export function redirect({ connection, redactor }: ObservedServer): Finding[] {
   if (!connection.evidence.redirect) return [];
   const { status, from, to, followed } = connection.evidence.redirect;
   const [source, destination] = [from, to].map(({ href }) => redactor.code(redactUrl(href)));

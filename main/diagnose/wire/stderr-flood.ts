@@ -1,6 +1,6 @@
 import type { Finding } from '../../../shared/findings.ts';
 import { countOf } from '../../../shared/wording.ts';
-import type { WatchedServer } from '../watched-server.ts';
+import type { ObservedServer } from '../observed-server.ts';
 
 const KIB = 1024;
 /** What a pipe holds on Linux and macOS before its writer blocks. */
@@ -10,7 +10,7 @@ const CALLS_TO_FILL = 16;
 /** One failed call can print a long one, above all with its source lines in a box. */
 const TRACEBACK = /Traceback|^goroutine \d+|^\s+at .*:\d+/m;
 
-export function stderrFlood({ process, target, connection, stderrBytesAtReady }: WatchedServer): Finding[] {
+export function stderrFlood({ process, target, connection, stderrBytesAtReady }: ObservedServer): Finding[] {
   const { callsSent } = connection.evidence;
   if (!process || target.url || callsSent === 0) return [];
   const bytes = process.log.bytes - stderrBytesAtReady;

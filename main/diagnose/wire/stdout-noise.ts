@@ -1,13 +1,13 @@
 import type { Finding } from '../../../shared/findings.ts';
 import { countOf } from '../../../shared/wording.ts';
 import type { Sighting } from '../../client/wire-evidence.ts';
-import type { WatchedServer } from '../watched-server.ts';
+import type { ObservedServer } from '../observed-server.ts';
 import { quoteFrom } from './bytes.ts';
 
 const MAX_QUOTES = 5;
 
 export function stdoutNoise(
-  server: WatchedServer,
+  server: ObservedServer,
   isUnexplained: (sighting: Sighting) => boolean,
 ): Finding[] {
   const { count, kept } = server.connection.evidence.noise;

@@ -1,9 +1,9 @@
 import type { Finding } from '../../../shared/findings.ts';
 import { countOf } from '../../../shared/wording.ts';
-import type { WatchedServer } from '../watched-server.ts';
+import type { ObservedServer } from '../observed-server.ts';
 import { quoteFrom } from './bytes.ts';
 
-export function strayProgress(server: WatchedServer): Finding[] {
+export function strayProgress(server: ObservedServer): Finding[] {
   const { lateProgress, unknownProgress } = server.connection.evidence;
   const seen = [
     { tally: lateProgress, how: 'after the result' },

@@ -1,12 +1,12 @@
 import type { Finding } from '../../../shared/findings.ts';
 import { countOf } from '../../../shared/wording.ts';
 import type { Sighting } from '../../client/wire-evidence.ts';
-import type { WatchedServer } from '../watched-server.ts';
+import type { ObservedServer } from '../observed-server.ts';
 import { quoteFrom } from './bytes.ts';
 import { straysOf } from './strays.ts';
 
 export function strayReplies(
-  server: WatchedServer,
+  server: ObservedServer,
   isUnexplained: (sighting: Sighting) => boolean,
 ): Finding[] {
   const { unknownIds, notifications } = server.connection.evidence;

@@ -1,6 +1,6 @@
-import type { Connection } from '../../client/connection.ts';
 import { isObject, type JsonObject, METHOD_NOT_FOUND } from '../../client/json-rpc.ts';
 import type { Sighting } from '../../client/wire-evidence.ts';
+import type { ObservedConnection } from '../observed-server.ts';
 import { messagesIn } from './messages.ts';
 
 /** What servers put where there was no id to copy. */
@@ -16,7 +16,7 @@ export interface Stray extends Sighting {
   answers: 'notification' | 'unreadable' | 'request-again' | 'unknown';
 }
 
-export function straysOf(connection: Connection): Stray[] {
+export function straysOf(connection: ObservedConnection): Stray[] {
   const { unknownIds, firstHandmadeId } = connection.evidence;
   return unknownIds.kept
     .filter(({ afterId }) => afterId < firstHandmadeId)
@@ -29,7 +29,7 @@ export function straysOf(connection: Connection): Stray[] {
 function whatItAnswers(
   { id, result, error }: JsonObject,
   afterId: number,
-  connection: Connection,
+  connection: ObservedConnection,
 ): Stray['answers'] {
   if (!NO_ID.has(id)) return connection.wasSent(id) ? 'request-again' : 'unknown';
   if (isObject(result) && RESULT_KEYS.some((key) => key in result)) return 'unknown';

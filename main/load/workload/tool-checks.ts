@@ -65,7 +65,7 @@ export async function compileResultCheck(run: LoadRun, tool: Tool): Promise<Resu
 }
 
 export function mismatchFinding(
-  { redactor }: LoadRun,
+  { redactor }: Pick<LoadRun, 'redactor'>,
   tool: Tool,
   problem: string,
   severity: Finding['severity'],
