@@ -6,6 +6,7 @@ import { benchContract } from './contract.ts';
 import { benchPeers, benchVariants } from './load.ts';
 import { benchDiagnosis, benchHelp, benchSoundServers } from './probe.ts';
 import { benchSimulator } from './simulator.ts';
+import { benchWindow } from './window.ts';
 
 const PARTS = {
   help: benchHelp,
@@ -16,6 +17,7 @@ const PARTS = {
   check: benchCheck,
   simulator: benchSimulator,
   contract: benchContract,
+  window: benchWindow,
 };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!chosen.every((name) => name in PARTS))
