@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { PRODUCT_NAME } from '../../shared/package.ts';
 import { REPORT_FORMATS, REPORTS, type ReportFormat } from '../../shared/runs.ts';
 import { repeatRun } from '../check/actions.ts';
@@ -8,7 +8,6 @@ import { RunView } from '../run/run-view.tsx';
 import { useCommand } from '../shell/commands.ts';
 import { notify } from '../shell/store.ts';
 import { Button } from '../ui/button.tsx';
-import { RunCharts } from '../ui/chart/run-charts.tsx';
 import { CommandBar } from '../ui/command-bar.tsx';
 import { Failure } from '../ui/failure.tsx';
 import { baseName, formatTime } from '../ui/format.ts';
@@ -19,12 +18,11 @@ import { shortServer } from './short-server.ts';
 import { useRuns } from './store.ts';
 import { useStoredRun } from './use-stored-run.ts';
 
-export default function OpenedRun({ id }: { id: string }): ReactNode {
-  const { stored, run, series, error } = useStoredRun(id);
+export function OpenedRun({ id }: { id: string }): ReactNode {
+  const { stored, run, error } = useStoredRun(id);
   const format = useRuns((state) => state.format);
   const live = run?.status === 'running';
   const check = run && isCheckOrProbe(run) ? run : undefined;
-  const charted = useMemo(() => run?.result ?? { series, phases: [], thresholds: [] }, [run?.result, series]);
   const runAgain = check && (() => repeatRun(check).catch(notify));
   useCommand({
     title: 'Run again',
@@ -46,10 +44,9 @@ export default function OpenedRun({ id }: { id: string }): ReactNode {
         <span className="spacer" />
         {run && !live && <EndedActions id={id} format={format} />}
       </header>
-      <div className="screen-body runs-opened" data-status={run?.status}>
+      <div className="screen-body">
         {error && <Failure error={error} />}
         {run && <RunView run={run} onRunAgain={runAgain} />}
-        {run && !check && <RunCharts run={charted} live={live} />}
         {!run && !error && <Placeholder busy title="Reading the run" />}
       </div>
       {check && <CommandBar command={equivalentCommand(check.request)} />}

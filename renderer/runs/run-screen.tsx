@@ -1,8 +1,8 @@
 import './runs.css';
 import { lazy, type ReactNode } from 'react';
 import { RANGE } from './actions.ts';
+import { OpenedRun } from './opened-run.tsx';
 
-const OpenedRun = lazy(() => import('./opened-run.tsx'));
 const ComparedRuns = lazy(() => import('./compared-runs.tsx'));
 
 export function RunScreen({ id }: { id: string }): ReactNode {

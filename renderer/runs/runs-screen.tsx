@@ -27,7 +27,7 @@ export function RunsScreen(): ReactNode {
       <header className="screen-header">
         <h1>Runs</h1>
         <span className="muted truncate" role="status">
-          {runs &&
+          {runs?.[0] &&
             (shown.length < runs.length ? `${shown.length.toLocaleString('en-US')} of ${total}` : total)}
           {chosen.length > 0 && `, ${chosen.length.toLocaleString('en-US')} picked`}
         </span>

@@ -1,35 +1,35 @@
 import { useEffect, useState } from 'react';
 import type { ErrorReport } from '../../shared/error-report.ts';
 import { toErrorReport } from '../../shared/errors.ts';
-import type { SeriesPoint } from '../../shared/metrics.ts';
 import type { StoredRun } from '../../shared/runs.ts';
 import { call } from '../api/client.ts';
-import { fromStoredRun, type RunState } from '../run/run-state.ts';
+import type { MeasuredRun } from '../run/measures.tsx';
+import { fromStoredRun } from '../run/run-state.ts';
 
 interface Followed {
   stored?: Pick<StoredRun, 'scenario' | 'server'>;
-  run?: RunState;
-  /** From its frames, for a run that has no result. */
-  series: SeriesPoint[];
+  run?: MeasuredRun;
   error?: ErrorReport;
 }
 
 /** A run from the store, kept up to date until it ends. */
 export function useStoredRun(id: string): Followed {
-  const [followed, setFollowed] = useState<Followed>({ series: [] });
+  const [followed, setFollowed] = useState<Followed>({});
   useEffect(() => {
     const abort = new AbortController();
     const onEvent = (stored: StoredRun): void => {
       if (abort.signal.aborted) return;
       const points = stored.frames.flatMap(({ point }) => point ?? []);
-      setFollowed(({ run, series }) => ({
+      setFollowed(({ run }) => ({
         stored: { scenario: stored.scenario, server: stored.server },
-        run: fromStoredRun(stored, run),
-        series: points.length > 0 ? [...series, ...points] : series,
+        run: {
+          ...fromStoredRun(stored, run),
+          series: points.length > 0 ? [...(run?.series ?? []), ...points] : run?.series,
+        },
       }));
     };
     call('runs.follow', { id }, { signal: abort.signal, onEvent }).catch((error: unknown) =>
-      setFollowed({ series: [], error: toErrorReport(error) }),
+      setFollowed({ error: toErrorReport(error) }),
     );
     return () => abort.abort();
   }, [id]);
