@@ -37,6 +37,12 @@ export function RunList({ runs, chosen }: { runs: RunSummary[]; chosen: RunSumma
     else openRuns(run.id);
   }
 
+  async function remove(doomed: RunSummary[]): Promise<void> {
+    const ids = new Set(doomed.map(({ id }) => id));
+    const next = runs.slice(Math.max(at, 0)).find(({ id }) => !ids.has(id));
+    if (await deleteRuns([...ids])) useRuns.setState({ cursor: next?.id });
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
     const { key, ctrlKey, metaKey } = event;
     const current = runs[at];
@@ -44,8 +50,7 @@ export function RunList({ runs, chosen }: { runs: RunSummary[]; chosen: RunSumma
     if (key === ' ' && current) toggle(current);
     else if (key === 'a' && (ctrlKey || metaKey)) pick(runs.filter(hasEnded), true);
     else if (key === 'Escape') pickNone();
-    else if ((key === 'Delete' || key === 'Backspace') && doomed.length > 0)
-      deleteRuns(doomed.map(({ id }) => id)).catch(notify);
+    else if ((key === 'Delete' || key === 'Backspace') && doomed.length > 0) remove(doomed).catch(notify);
     else return;
     event.preventDefault();
   }
@@ -69,7 +74,11 @@ export function RunList({ runs, chosen }: { runs: RunSummary[]; chosen: RunSumma
       >
         {(run, index) => (
           // biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: the list box has the keys.
-          <div className="runs-row" onClick={(event) => onClick(event, run, index)}>
+          <div
+            className="runs-row"
+            onClick={(event) => onClick(event, run, index)}
+            onDoubleClick={(event) => event.stopPropagation()}
+          >
             <Cells run={run} picked={picked.has(run.id)} />
           </div>
         )}
