@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { PATIENT, probe, runCli } from '../support/cli.ts';
 import { runConfig, serverTable, startConfig } from '../support/load.ts';
 import { describeWith } from '../support/requirements.ts';
-import { reportServer, WAIT } from '../web/host.ts';
+import { callsIn, reportServer, WAIT } from '../web/host.ts';
 import { choosePath, expectAccessible, useBrowser } from './browser.ts';
 
 const MARKUP = '<b id="injected">x</b>';
@@ -18,7 +18,7 @@ describeWith('Chromium', 'the Runs screen', (chromium) => {
     thresholds: { hang_timeout: '1h' },
   });
 
-  test('runs from a terminal are listed, followed, searched, compared, exported and deleted', async () => {
+  test('runs from a terminal are listed, followed, searched, compared, exported, deleted and repeated', async () => {
     const { page, host, field, button, region, verdict } = await openWindow();
     const { cwd } = host;
     const rows = page.getByRole('listbox', { name: /^Runs/ }).getByRole('option');
@@ -33,7 +33,7 @@ describeWith('Chromium', 'the Runs screen', (chromium) => {
     await region('Over time').locator('canvas').first().waitFor();
     const [{ result }] = await Promise.all([
       runConfig(load('1200ms'), [], { cwd }),
-      probe(server, ['--tool', 'shout', ...PATIENT], { cwd }),
+      probe(server, ['--tool', 'shout', '--env', 'REPORTS_KEY=first-5f1c9a77', ...PATIENT], { cwd }),
     ]);
     endless.child.kill('SIGKILL');
     await verdict('Interrupted');
@@ -44,7 +44,6 @@ describeWith('Chromium', 'the Runs screen', (chromium) => {
 
     await row(/^Passed.* shout deadlock_probe/).click();
     await page.getByRole('option', { name: /^Call 5/ }).waitFor();
-    await button('Run again').waitFor();
     expect(await page.locator('#injected').count()).toBe(0);
     await page.keyboard.press('ControlOrMeta+[');
 
@@ -82,8 +81,13 @@ describeWith('Chromium', 'the Runs screen', (chromium) => {
       .click();
     await button('Show all runs').click();
     await page.reload();
-    await button('Runs').click();
-    await row(/deadlock_probe/).waitFor();
     await expectRows(1);
+
+    await row(/deadlock_probe/).click();
+    await button('Run again').click();
+    await field('Variable 1 value').fill('second-81d3b6f0');
+    await button('Run').click();
+    await expect.poll(() => callsIn(cwd), WAIT).toContain('shout second-81d3b6f0');
+    expect(callsIn(cwd).join()).not.toContain('redacted');
   });
 });
