@@ -47,11 +47,11 @@ describeWith('Chromium', 'the Runs screen', (chromium) => {
     expect(await page.locator('#injected').count()).toBe(0);
     await page.keyboard.press('ControlOrMeta+[');
 
-    await field('Verdict').selectOption('Passed');
-    await expectRows(2);
     await field('Search the runs').fill('STATUS report-server');
+    await field('Verdict').selectOption('Interrupted');
     await expectRows(1);
     await field('Verdict').selectOption('Any verdict');
+    await expectRows(2);
     await field('Search the runs').press('ArrowDown');
     for (const key of ['Home', 'Space', 'ArrowDown', 'Space', 'ControlOrMeta+Enter'])
       await page.keyboard.press(key);
