@@ -3,6 +3,7 @@ import type { Finding, FindingKind } from '../../shared/findings.ts';
 import { checkCommandLine, probeCommandLine } from '../../shared/run-commands.ts';
 import { isSilenced } from '../../shared/silence.ts';
 import type { JsonObject } from '../client/json-rpc.ts';
+import { HANDLE_NAMES } from '../load/analysis/leak-findings.ts';
 import { redactRequest } from '../redaction/redact-request.ts';
 import type { Subject } from './subject.ts';
 
@@ -12,7 +13,7 @@ const SPOILED_REPLIES: readonly FindingKind[] = [
   'wrong-framing',
   'reply-not-flushed',
 ];
-/** What another experiment may see of spoiled replies. It is held back until the end, in case a hang explains it. */
+/** What an experiment may see of spoiled replies. */
 const SYMPTOMS = new Set<FindingKind>([...SPOILED_REPLIES, 'stray-reply', 'stdout-noise']);
 
 interface Reproduction {
@@ -39,9 +40,10 @@ export class Findings {
     return this.#all.some(({ severity }) => severity === 'error');
   }
 
-  /** A second of its kind for the same tool is dropped. */
+  /** A second of its kind for the same tool is dropped. One that another may yet explain waits for the end. */
   add(finding: Finding, experiment: string): void {
-    if (SYMPTOMS.has(finding.kind)) this.#heldBack.push([finding, experiment]);
+    if (SYMPTOMS.has(finding.kind) || finding.kind === 'orphan-process')
+      this.#heldBack.push([finding, experiment]);
     else this.#addOnce(finding, experiment);
   }
 
@@ -54,7 +56,7 @@ export class Findings {
   finish(): void {
     const errorsFirst = this.#heldBack.toSorted(([a], [b]) => a.severity.localeCompare(b.severity));
     for (const [finding, experiment] of errorsFirst) {
-      if (!this.#all.some(({ kind }) => SPOILED_REPLIES.includes(kind))) this.#addOnce(finding, experiment);
+      if (!this.#all.some((cause) => explains(cause, finding))) this.#addOnce(finding, experiment);
     }
   }
 
@@ -89,4 +91,10 @@ export class Findings {
     const isKnown = this.#all.some(({ kind, tool }) => kind === finding.kind && tool === finding.tool);
     if (!isKnown) this.addCause(finding, experiment);
   }
+}
+
+function explains({ kind, tool, summary }: Finding, symptom: Finding): boolean {
+  if (SYMPTOMS.has(symptom.kind)) return SPOILED_REPLIES.includes(kind);
+  // Children that a tool never ends are also left behind.
+  return kind === 'handle-leak' && tool === symptom.tool && summary.includes(HANDLE_NAMES.processes);
 }

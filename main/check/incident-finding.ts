@@ -1,4 +1,4 @@
-import type { Finding } from '../../shared/findings.ts';
+import type { Finding, FindingKind, Trigger } from '../../shared/findings.ts';
 import { countOf } from '../../shared/wording.ts';
 import { describePlace } from '../diagnose/describe-stack.ts';
 import { quoteReply } from '../load/engine/call-log.ts';
@@ -7,6 +7,14 @@ import type { Case } from './investigator.ts';
 
 const REPLIES_QUOTED = 4;
 const CALLS_LISTED = 50;
+/** For a request that was lost while it was read, so that no handler shows in a stack. */
+const READER_HINTS: Partial<Record<Trigger, string>> = {
+  'large-request':
+    'The request may never have reached its handler. A large one arrives in several reads: keep the bytes until a newline comes, with no limit that drops them in silence.',
+  'non-ascii':
+    'The request may never have reached its handler. Read it as UTF-8, count its length in bytes, and answer one that cannot be parsed with an error.',
+};
+const UNPLACED = new Set<FindingKind>(['handler-stuck', 'unexplained-hang']);
 
 /** What the reruns showed. */
 export type Evidence =
@@ -39,8 +47,11 @@ export function incidentFinding(
     ],
     impossible: ['The server could not be reached again, so its trigger is not known.'],
   }[evidence.outcome];
+  const readerHint =
+    !finding.location && UNPLACED.has(finding.kind) && step?.trigger && READER_HINTS[step.trigger];
   return {
     ...finding,
+    hint: readerHint || finding.hint,
     tool: incident.subject.isTool ? finding.tool : undefined,
     severity: doubtful ? 'warning' : 'error',
     trigger: step?.trigger,

@@ -68,8 +68,13 @@ export class Investigator {
       const finding = known ?? (await this.#findCause(open));
       if (!finding) return false;
       if (known) this.#repeat(known, incident);
+      // No other experiment sends the awkward arguments of this one.
+      const wasAwkward =
+        open.experiment === 'after-error' &&
+        finding.trigger === 'first-call' &&
+        incident.args !== subject.args;
       if (type === 'failure') subject.mayFail = true;
-      else if (!AVOIDABLE.has(finding.trigger)) subject.retired = 'faulty';
+      else if (!AVOIDABLE.has(finding.trigger) && !wasAwkward) subject.retired = 'faulty';
       return !AVOIDABLE.has(finding.trigger);
     });
   }

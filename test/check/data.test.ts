@@ -77,11 +77,6 @@ describe('a bare server on stdio', () => {
       { kind: 'unstable-order', summary: expect.stringContaining('one process to the next') },
     ]);
   });
-
-  test('that takes U+2028 for a newline hangs, with the text as the trigger', async () => {
-    const { result } = await check(bare('splits-lines'), [...only('non-ascii'), '--tool', 'echo', ...BRISK]);
-    expect(result.findings).toMatchObject([{ severity: 'error', tool: 'echo', trigger: 'non-ascii' }]);
-  });
 });
 
 describe('a bare server on HTTP', () => {

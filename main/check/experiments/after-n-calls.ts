@@ -9,6 +9,8 @@ const NAME = 'after-n-calls';
 const CALLS_FOR_A_FAILURE = 400;
 const CALLS_AFTER_A_FAILURE = 20;
 const SPARE_CALLS = 3;
+/** A series that stops short of a pool's size would leave the blame with the overlapping calls that drained it. */
+const SERIES_MS = 20_000;
 
 export const afterNCalls: Experiment = {
   name: NAME,
@@ -19,14 +21,15 @@ export const afterNCalls: Experiment = {
     // Errors are another trigger.
     const sound = [...rig.called].filter(({ successes, retired }) => successes > 0 && !retired);
     const others = sound.filter((other) => other !== subject);
-    const calls = rig.answered + SPARE_CALLS;
     const failing = subject.hasReplied && subject.successes === 0;
-    return [
-      ...(failing || rig.answered === 0 ? [] : [(trial: Trial) => inSeries(trial, [subject], calls)]),
-      ...(others.length === 0
-        ? []
-        : [(trial: Trial) => inSeries(trial, [...others, subject], calls + others.length)]),
+    const groups = [
+      ...(failing || rig.answered === 0 ? [] : [[subject]]),
+      ...(others.length === 0 ? [] : [[...others, subject]]),
     ];
+    return groups.map((group) => (trial) => {
+      trial.extend(SERIES_MS);
+      return inSeries(trial, group, rig.answered + group.length + SPARE_CALLS);
+    });
   },
 };
 

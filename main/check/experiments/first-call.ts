@@ -3,6 +3,7 @@ import { slowFindings } from '../../load/verdict/call-findings.ts';
 import type { Step } from '../incident.ts';
 import type { Subject } from '../subject.ts';
 import { succeeded, type Trial } from '../trial.ts';
+import { quoteArguments } from './data/support/replies.ts';
 import type { Experiment } from './experiment.ts';
 
 /** Every tool gets its first call, unless they are very many and slow. */
@@ -32,7 +33,9 @@ export const firstCall: Experiment = {
     const ownFault = ORDINARY.test(JSON.stringify(args)) ? args : subject.args;
     return [
       (trial) => {
-        trial.during(ALONE);
+        const quoted = quoteArguments(ownFault, trial.link.server.redactor);
+        const seen = `One call alone is enough, with the arguments ${quoted}. Its usual ones pass.`;
+        trial.during(ownFault === subject.args ? ALONE : { ...ALONE, seen });
         return trial.attempt(subject, ownFault);
       },
     ];

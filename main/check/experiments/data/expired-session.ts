@@ -1,10 +1,10 @@
 import type { Finding } from '../../../../shared/findings.ts';
 import { STATELESS_VERSION } from '../../../../shared/protocol.ts';
 import { isObject, parseJson } from '../../../client/json-rpc.ts';
+import { BareSession, type Response } from '../../bare-session.ts';
 import type { Lab } from '../../lab.ts';
 import type { Trial } from '../../trial.ts';
 import type { Experiment } from '../experiment.ts';
-import { BareSession, type Response } from './support/bare-session.ts';
 
 /** 404 is right, and the others say nothing of the session. */
 const NO_FAULT = new Set([0, 404, 429, 502, 503, 504]);

@@ -9,10 +9,10 @@ import {
   type Measured,
   twoDigits,
 } from '../../../load/analysis/leak-findings.ts';
+import { BareSession } from '../../bare-session.ts';
 import type { Lab } from '../../lab.ts';
 import type { Trial } from '../../trial.ts';
 import type { Experiment } from '../experiment.ts';
-import { abandonSession } from './abandon-session.ts';
 import { asSoak, grownMb, type Mark, REST_MS, UNSEEN, weighLevels } from './levels.ts';
 
 const NAME = 'session-leak';
@@ -77,10 +77,8 @@ async function pileUp(lab: Lab, trial: Trial): Promise<void> {
 
 async function abandon(lab: Lab, trial: Trial, sessions: number): Promise<boolean> {
   for (let left = sessions; left > 0; left -= AT_ONCE) {
-    const opened = Array.from({ length: Math.min(left, AT_ONCE) }, () =>
-      trial.within(abandonSession(trial.link, lab.run.signal)),
-    );
-    if (!(await Promise.all(opened)).every(Boolean)) return false;
+    const opened = Array.from({ length: Math.min(left, AT_ONCE) }, () => BareSession.abandon(trial));
+    if (!(await Promise.all(opened)).every(Boolean) || lab.run.signal.aborted) return false;
   }
   return true;
 }

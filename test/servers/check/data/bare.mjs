@@ -70,7 +70,7 @@ function serveStdio() {
   const decode = decoder();
   let rest = '';
   process.stdin.on('data', (chunk) => {
-    const lines = (rest + decode(chunk)).split(has('splits-lines') ? /[\n\u2028]/ : '\n');
+    const lines = (rest + decode(chunk)).split(/[\n\u2028]/); // As readline does in Node 24.
     rest = lines.pop();
     for (const line of lines) answer(line, send).then(send, () => {});
   });

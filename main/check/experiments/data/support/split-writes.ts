@@ -2,8 +2,8 @@ import type { Writable } from 'node:stream';
 import { httpFailure } from '../../../../client/http/http-failure.ts';
 import type { Transport } from '../../../../client/transport.ts';
 import { settleWithin } from '../../../../settle-within.ts';
+import { BareSession } from '../../../bare-session.ts';
 import type { Trial } from '../../../trial.ts';
-import { BareSession } from './bare-session.ts';
 
 /** How long after the first write the second may come, and at which text to part them. */
 export interface Split {

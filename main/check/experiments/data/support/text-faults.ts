@@ -7,8 +7,11 @@ import { succeeded } from '../../../trial.ts';
 
 export const OPENING = 'caf';
 const VISIBLE = `${OPENING}é Á あ 😍`;
-/** Characters of two, three and four bytes, with 0x81 and 0x8D, which cp1252 lacks, and two that some take for a newline. */
-export const TEXT = `${VISIBLE} \u2028 \u0085 fin`;
+/**
+ * Characters of two, three and four bytes, with 0x81 and 0x8D, which cp1252 lacks. U+2028 is left out: clients hardly
+ * send it, and Node 24's own readline ends a line there.
+ */
+export const TEXT = `${VISIBLE} fin`;
 
 /** Both ends must be there, since a tool may rightly cut a text short in the middle of a character. */
 const MISREAD = /caf(?=[^"]{0,80}fin)[^"]{0,16}?(?:\uFFFD|Ã©|Ã\u0083|├⌐|Г©|√©)/i;
@@ -40,7 +43,7 @@ export function faultOf({ escaped, raw }: Pair, inArgument: boolean): TextFault 
 const HINTS = {
   split:
     'Each read is decoded by itself. Join the bytes first, or use setEncoding("utf8") in Node and an incremental decoder in Python.',
-  read: 'MCP is always UTF-8. Read requests as that, and part them at "\\n" only: sys.stdin.reconfigure(encoding="utf-8") in Python, setEncoding("utf8") in Node.',
+  read: 'MCP is always UTF-8. Read requests as that: sys.stdin.reconfigure(encoding="utf-8") in Python, setEncoding("utf8") in Node.',
   written:
     'Look for a place that encodes or decodes with another character set: stdout, a file, a database or a child process. Name UTF-8 there.',
 };
@@ -67,7 +70,7 @@ export function textFinding(subject: Subject, fault: TextFault, pair: Pair, spli
     hint: HINTS[fault === 'miswritten' || fault === 'replaced' ? 'written' : split ? 'split' : 'read'],
     evidence: {
       observations: [
-        `The text was "${VISIBLE}", then U+2028, U+0085 and "fin".`,
+        `The text was "${TEXT}".`,
         `In \\u escapes it got: ${escaped}`,
         `As UTF-8${split ? ', with the "é" parted between two writes,' : ''} it got: ${raw}`,
         ...(split ? ['Written in one piece, it passes. Any large request arrives in several.'] : []),

@@ -1,16 +1,19 @@
-import { STATELESS_VERSION } from '../../../../../shared/protocol.ts';
-import { Exchange } from '../../../../client/http/exchange.ts';
-import { HttpSocket } from '../../../../client/http/http-socket.ts';
-import { versionHeader } from '../../../../client/http/mcp-headers.ts';
-import { type HttpRequest, RequestWriter } from '../../../../client/http/request-writer.ts';
-import { isObject, parseJson } from '../../../../client/json-rpc.ts';
-import { CLIENT_INFO, prepareRequest } from '../../../../client/requests.ts';
-import type { MessageHeaders } from '../../../../client/transport.ts';
-import type { Trial } from '../../../trial.ts';
-import { answers } from './replies.ts';
+import { STATELESS_VERSION } from '../../shared/protocol.ts';
+import { Exchange } from '../client/http/exchange.ts';
+import { HttpSocket } from '../client/http/http-socket.ts';
+import { versionHeader } from '../client/http/mcp-headers.ts';
+import { type HttpRequest, RequestWriter } from '../client/http/request-writer.ts';
+import { isObject, parseJson } from '../client/json-rpc.ts';
+import { CLIENT_INFO, prepareRequest } from '../client/requests.ts';
+import type { MessageHeaders } from '../client/transport.ts';
+import { settleWithin } from '../settle-within.ts';
+import { answers } from './experiments/data/support/replies.ts';
+import type { Trial } from './trial.ts';
 
 const HEADERS = ['content-type', 'application/json', 'accept', 'application/json, text/event-stream'];
 const INITIALIZED = JSON.stringify({ jsonrpc: '2.0', method: 'notifications/initialized' });
+/** A stream for the server's own messages has no end to wait for. */
+const STREAM_MS = 100;
 
 /** Puts a request's bytes on the socket. */
 type Deliver = (bytes: Buffer, write: (piece: Buffer) => void) => unknown;
@@ -22,7 +25,7 @@ export interface Response {
   messages: string[];
 }
 
-/** A session on Streamable HTTP, for what the client rightly never does: split a request, or outlast its DELETE. */
+/** A session on Streamable HTTP, for what the client rightly never does: split a request, or skip or outlast its DELETE. */
 export class BareSession {
   id: string | undefined;
   readonly #trial: Trial;
@@ -42,11 +45,26 @@ export class BareSession {
       if (await session.#open()) value = await work(session);
     } finally {
       await session.end();
-      for (const socket of session.#sockets) socket.destroy();
+      session.#hangUp();
     }
     // Some servers forget a client when the next one comes.
     if (!(await answers(trial))) trial.spoiled = true;
     return value;
+  }
+
+  /** Opens a session as a client does, and leaves without a DELETE. False if the server opens none. */
+  static async abandon(trial: Trial): Promise<boolean> {
+    const session = new BareSession(trial);
+    try {
+      if (!((await session.#open()) && session.id)) return false;
+      const listing = trial.link.session.prepare({ method: 'tools/list' });
+      const stream = session.#exchange({ method: 'GET', headers: listing.headers });
+      const listed = await trial.within(session.post(listing.text(2), listing.headers));
+      await settleWithin(STREAM_MS, stream);
+      return listed !== undefined;
+    } finally {
+      session.#hangUp();
+    }
   }
 
   private constructor(trial: Trial) {
@@ -69,6 +87,10 @@ export class BareSession {
       ? this.#trial.within(this.#exchange({ method: 'DELETE', headers }))
       : Promise.resolve(undefined);
     return this.#ended;
+  }
+
+  #hangUp(): void {
+    for (const socket of this.#sockets) socket.destroy();
   }
 
   async #open(): Promise<boolean> {
