@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Findings } from '../../main/check/findings.ts';
 import { brief, check, checkFixture } from '../support/check.ts';
 import { PATIENT } from '../support/cli.ts';
 import { serverFile } from '../support/files.ts';
@@ -47,6 +48,27 @@ test.runIf(linux)(
     expect(statuses(sound.result)).toEqual(['passed', 'passed', 'passed', 'passed']);
   },
 );
+
+test('children that a tool leaks are not named again as orphans', () => {
+  const all = [];
+  const findings = new Findings({ silence: [] }, all);
+  for (const [tool, leaked] of [
+    ['render', 'child processes'],
+    ['browse', 'descriptors'],
+  ]) {
+    findings.add({ kind: 'orphan-process', severity: 'warning', tool }, 'orphan-process');
+    findings.add(
+      { kind: 'handle-leak', severity: 'error', tool, summary: `It leaks ${leaked}.` },
+      'handle-leak',
+    );
+  }
+  findings.finish();
+  expect(brief({ findings: all })).toEqual([
+    'error handle-leak render',
+    'error handle-leak browse',
+    'warning orphan-process browse',
+  ]);
+});
 
 describeWith('Python with mcp', 'a Python server', (python) => {
   test.runIf(linux)('a leak, zombies and a lasting thread are named, and garbage is not', async () => {
