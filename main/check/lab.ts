@@ -72,7 +72,9 @@ export class Lab {
   report(finding: Finding, ...subjects: Subject[]): void {
     const { findings } = this.#bench;
     const { name } = this.#report;
-    findings.add({ ...finding, reproduce: findings.commandFor(name, { subjects }) }, name);
+    // The first calls alone may end before a late notification comes.
+    const shownBy = name === 'first-call' && finding.kind === 'stray-progress' ? finding.kind : name;
+    findings.add({ ...finding, reproduce: findings.commandFor(shownBy, { subjects }) }, name);
   }
 
   /** `reason` completes "It was skipped:". */
