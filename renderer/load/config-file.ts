@@ -1,7 +1,7 @@
 import type { TextFile } from '../../shared/api/files.ts';
 import { toErrorReport } from '../../shared/errors.ts';
 import { call } from '../api/client.ts';
-import type { Server } from '../servers/store.ts';
+import { findServer, type Server } from '../servers/store.ts';
 import { notify } from '../shell/store.ts';
 import { confirm } from '../ui/dialog.tsx';
 import { openFile, saveFile } from '../ui/files.ts';
@@ -74,7 +74,10 @@ export async function compareWithDisk(serverId: string): Promise<void> {
 
 export function showFile(serverId: string, file: TextFile): void {
   const text = withLineFeeds(file.text);
-  updateTab(serverId, { ready: true, text, unedited: text, file, onDisk: undefined });
+  const [tab, server] = [tabOf(serverId), findServer(serverId)];
+  // Run must wait until the screen says which server this text would start.
+  const review = server && text === textOf(server) ? tab.review : undefined;
+  updateTab(serverId, { ready: true, text, unedited: text, file, review, onDisk: undefined });
 }
 
 async function mayDiscard(serverId: string): Promise<boolean> {
