@@ -51,7 +51,7 @@ export const OUTPUT_WIDENED: GapRules = {
   ...every(CHOICES, 'output-widened', gainedValues),
   ...every(['gained', 'gained-required'], 'output-field-removed', () => 'was removed'),
   dropped: ['output-field-added', () => 'is new'],
-  closed: ['output-field-added', () => 'may now have properties that it does not list'],
+  closed: ['output-widened', () => 'may now have properties that it does not list'],
   required: ['output-now-optional', () => 'may now be missing'],
   type: ['output-type-changed', gainedType],
 };

@@ -38,7 +38,7 @@ const RULES = {
   'output-schema-removed': ['breaking', 'A tool no longer promises a structured result.'],
   'output-schema-added': ['changed', 'A tool now promises a structured result.'],
   'output-field-removed': ['breaking', 'A field of the result is gone.'],
-  'output-field-added': ['changed', 'The result has a new field, or may have fields that it does not list.'],
+  'output-field-added': ['changed', 'The result has a new field.'],
   'output-now-optional': ['breaking', 'A field that the result always had may be missing.'],
   'output-type-changed': ['breaking', 'A field of the result gained a type, which may be null.'],
   'output-widened': ['breaking', 'The result may hold a value that it could not before.'],

@@ -8,6 +8,11 @@ const integer = (more = {}) => ({ type: 'integer', ...more });
 const array = (items, more = {}) => ({ type: 'array', items, ...more });
 const map = (values, more = {}) => ({ type: 'object', additionalProperties: values, ...more });
 const closed = { additionalProperties: false };
+const flags = object(
+  Object.fromEntries([...'abcdef'].map((name) => [name, { type: 'boolean' }])),
+  [...'abcdef'],
+  closed,
+);
 const variant = (kind, properties = {}) => object({ kind: { const: kind }, ...properties }, ['kind']);
 const either = (...anyOf) => ({ anyOf });
 const [cat, dog] = [variant('cat', { lives: integer() }), variant('dog', { name: string() })];
@@ -90,6 +95,23 @@ describe('a schema that accepts less', () => {
       array(string(), { uniqueItems: true, maxItems: 300 }),
       'arg-bound-narrowed v',
     ],
+    [
+      'a large size of distinct objects',
+      array(object({ on: { type: 'boolean' }, at: array(integer(), { minItems: 1 }) }, ['on', 'at']), {
+        uniqueItems: true,
+      }),
+      array(object({ on: { type: 'boolean' }, at: array(integer(), { minItems: 1 }) }, ['on', 'at']), {
+        uniqueItems: true,
+        maxItems: 100,
+      }),
+      'arg-bound-narrowed v',
+    ],
+    [
+      'a large size of distinct objects with few values each',
+      array(flags, { uniqueItems: true }),
+      array(flags, { uniqueItems: true, maxItems: 50 }),
+      'arg-bound-narrowed v',
+    ],
     ['uniqueItems', array(string()), array(string(), { uniqueItems: true }), 'arg-narrowed v'],
     ['contains', array(string()), array(string(), { contains: { const: 'x' } }), 'arg-narrowed v'],
     ['a draft-07 tuple', array([string(), number()]), array([string(), integer()]), 'arg-type-changed v[1]'],
@@ -165,7 +187,6 @@ describe('a schema that accepts less', () => {
     expect(brief(diffInputs(call(wide), call(narrow)))).toEqual([`${expected}!`]);
     expect(diffInputs(call(narrow), call(wide)).map(({ severity }) => severity)).toEqual(['changed']);
     expect(grave(diffOutputs(call(wide), call(narrow)))).toEqual([]);
-    if (expected.startsWith('arg-object-closed')) return;
     expect(diffOutputs(call(narrow), call(wide))).toMatchObject([{ severity: 'breaking', witness: {} }]);
   });
 });

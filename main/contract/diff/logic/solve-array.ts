@@ -1,5 +1,25 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { JsonObject } from '../../../client/json-rpc.ts';
 import { type Answer, firstAnswer, isFound, noExample, type Problem, rangeOf, tooLarge } from './problem.ts';
-import { ANYTHING, all, among, itemAt, items, not, only, type Term, tupleLength } from './term.ts';
+import {
+  ANYTHING,
+  all,
+  among,
+  any,
+  bound,
+  field,
+  item,
+  itemAt,
+  items,
+  Kind,
+  kindOf,
+  not,
+  only,
+  required,
+  type Term,
+  tupleLength,
+  type,
+} from './term.ts';
 
 const MAX_ITEMS = 2 ** 17;
 const MAX_DISTINCT_ITEMS = 2_000;
@@ -16,6 +36,31 @@ type Placed = [index: number, value: Term][];
 
 const span = (from: number, to: number): number[] =>
   Array.from({ length: Math.max(0, to - from) }, (_, at) => from + at);
+
+const unlike = (values: unknown[]): Term => not(among(values));
+
+/** Values that follow the last of these as on an odometer. Ruling out each earlier one in turn is exponential. */
+function following(values: unknown[]): Term {
+  const last = values.at(-1);
+  if (!last || typeof last !== 'object') return unlike(values);
+  const kind = kindOf(last);
+  let alike = values.filter((value) => kindOf(value) === kind) as JsonObject[];
+  const kept = [type(kind)];
+  const ways: Term[] = [];
+  for (const [index, [name, member]] of Object.entries(last).entries()) {
+    const has = (value: Term): Term =>
+      all(
+        kind === Kind.array
+          ? [bound(kind, 'min', index + 1), item(index, value)]
+          : [required(name), field(name, value)],
+      );
+    alike = alike.filter((one) => Object.hasOwn(one, name));
+    ways.unshift(all([...kept, has(following(alike.map((one) => one[name])))]));
+    kept.push(has(among([member])));
+    alike = alike.filter((one) => isDeepStrictEqual(one[name], member));
+  }
+  return any(ways);
+}
 
 export function solveArray(problem: Problem): Answer {
   const { must, mustNot, solve } = problem;
@@ -53,7 +98,9 @@ export function solveArray(problem: Problem): Answer {
     const values: unknown[] = [];
     for (const index of span(0, length)) {
       const like = Math.min(index, plainFrom);
-      const answer = isUnique ? solve(all([terms[like] as Term, not(among(values))])) : answers[like];
+      const answer = isUnique
+        ? firstAnswer([following, unlike], (differ) => solve(all([terms[like] as Term, differ(values)])))
+        : answers[like];
       // Running out of distinct values is a proof only if no other choice of the earlier ones could help.
       if (!isFound(answer))
         return answer ?? (new Set(terms.map(({ key }) => key)).size > 1 ? noExample() : undefined);

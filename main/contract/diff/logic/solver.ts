@@ -27,20 +27,27 @@ const SOLVERS: [kind: number, solve: (problem: Problem) => Answer][] = [
 
 class OutOfSteps extends Error {}
 
+/** A search meets the same excluded values at every step. */
+const exactTerms = new WeakMap<object, Term>();
+
 /** An array or an object as constraints, so that a search can differ from it in one place. */
 function exactly(value: object): Term {
+  const known = exactTerms.get(value);
+  if (known) return known;
   const kind = t.kindOf(value);
   const members = Object.entries(value).map(([name, member], index) =>
     isObject(value)
       ? t.all([t.required(name), t.field(name, t.among([member]))])
       : t.item(index, t.among([member])),
   );
-  return t.all([
+  const term = t.all([
     t.type(kind),
     t.bound(kind, 'min', members.length),
     t.bound(kind, 'max', members.length),
     ...members,
   ]);
+  exactTerms.set(value, term);
+  return term;
 }
 
 interface Choice {
