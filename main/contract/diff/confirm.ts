@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Options } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
@@ -9,24 +10,33 @@ import { Undecided } from './logic/undecided.ts';
 /** Nothing, if the first schema accepts a value and the second refuses it. Otherwise why that is not known. */
 export type Confirm = (value: unknown) => Undecided | undefined;
 
+const REFERENCE = /"\$\w*[rR]ef":/;
 const REFERENCE_PAST_DEFINITIONS = /"\$\w*[rR]ef":"(?!#\/(?:\$defs|definitions)\/)/;
 
 type Check = (value: unknown) => boolean;
 
 /**
- * Compiling is most of a diff's time, and the schema of a property that no witness has cannot change a verdict.
- * It stays if a `$ref` could lead to it.
+ * Compiling is most of a diff's time, so this leaves out what cannot change a verdict: the schema of a property that
+ * no witness has, and what a schema that accepts the witnesses says too. All stays if a `$ref` could lead to it.
  */
-function withoutIdleProperties(schema: unknown, witnesses: unknown[]): unknown {
+function withoutIdleParts(schema: unknown, witnesses: unknown[], accepting?: unknown): unknown {
   if (
     !isObject(schema) ||
     !isObject(schema.properties) ||
     REFERENCE_PAST_DEFINITIONS.test(JSON.stringify(schema))
   )
     return schema;
-  const isUsed = ([name]: [string, unknown]): boolean =>
-    witnesses.some((one) => isObject(one) && Object.hasOwn(one, name));
-  return { ...schema, properties: Object.fromEntries(Object.entries(schema.properties).filter(isUsed)) };
+  const { properties: passed, required } = isObject(accepting) ? accepting : {};
+  const isPassed = (name: string, part: unknown): boolean =>
+    isObject(passed) && isDeepStrictEqual(part, passed[name]) && !REFERENCE.test(JSON.stringify(part));
+  const properties = Object.entries(schema.properties)
+    .filter(([name]) => witnesses.some((one) => isObject(one) && Object.hasOwn(one, name)))
+    .map(([name, part]) => [name, isPassed(name, part) || part]);
+  return {
+    ...schema,
+    properties: Object.fromEntries(properties),
+    required: isDeepStrictEqual(schema.required, required) ? undefined : schema.required,
+  };
 }
 
 /** Checks witnesses with ajv, which shares no reasoning with the search that found them. */
@@ -64,9 +74,10 @@ export class Referee {
     let checks: Check[] | undefined;
     return (value) => {
       try {
-        checks ??= [accepting, refusing].map((schema) =>
-          this.#compile(withoutIdleProperties(schema, witnesses)),
-        );
+        checks ??= [
+          this.#compile(withoutIdleParts(accepting, witnesses)),
+          this.#compile(withoutIdleParts(refusing, witnesses, accepting)),
+        ];
         const [accepts, stillAccepts] = checks.map((check) => check(value));
         return accepts && !stillAccepts
           ? undefined
