@@ -19,6 +19,7 @@ import { writeOutput } from '../write-file.ts';
 import { EXIT } from './exit-codes.ts';
 import { screenOf } from './output.ts';
 import { replaceStatusLine } from './progress.ts';
+import { refuseToOverwrite } from './refuse-to-overwrite.ts';
 
 interface GoldenFlags extends EndpointInput, GoldenSettings {
   timeout: string;
@@ -33,6 +34,7 @@ export async function runGolden(
   { timeout, baseline, out, json, ...settings }: GoldenFlags,
   signal: AbortSignal,
 ): Promise<number> {
+  await refuseToOverwrite(out, [contractFile, casesFile]);
   const input = {
     ...settings,
     timeoutMs: parseDuration(timeout, '--timeout'),

@@ -56,7 +56,8 @@ function findingLines(findings: ContractFinding[], style: TerminalStyle): string
   for (const { tool, severity, kind, path, detail, witness } of findings) {
     const lines = blocks.get(tool) ?? [bold(visible(tool))];
     blocks.set(tool, lines);
-    const place = path === '' || detail.includes(`"${path}"`) ? '' : `At "${path}": `;
+    const isPlaced = path === '' || [`"${path}"`, JSON.stringify(path)].some((one) => detail.includes(one));
+    const place = isPlaced ? '' : `At "${path}": `;
     const text = visible(`${place}${detail}`);
     const lead = `  ${colors[severity](severity.padEnd(8))}  ${dim(kind)}`;
     if (kind.length + text.length + INDENT.length + 2 <= style.width) lines.push(`${lead}  ${text}`);

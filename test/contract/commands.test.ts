@@ -1,6 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { runGolden } from '../../main/cli/golden.ts';
+import { runReport } from '../../main/cli/report.ts';
 import { renderDiff } from '../../main/report/contract-findings.ts';
 import { snapshot, writeContract } from '../../main/workbench/contracts.ts';
 import { runCli } from '../support/cli.ts';
@@ -48,6 +50,13 @@ test.each([
   const { code, stdout, stderr } = await run(line);
   expect({ code, message: JSON.parse(stdout).error.message }).toEqual({ code: 2, message });
   expect(stderr).toContain('Hint:');
+});
+
+test.each([
+  ['report', (file) => runReport(file, undefined, { out: file })],
+  ['golden', (file) => runGolden(file, file, { timeout: '1s', out: file }, AbortSignal.abort())],
+])('%s does not write over a file that it reads', async (_, command) => {
+  await expect(command(join(cwd, 'v1.json'))).rejects.toThrow('which this command reads');
 });
 
 test("the terminal view shows the witness, and a server's text stays text", () => {
