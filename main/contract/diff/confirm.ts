@@ -1,43 +1,34 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Options } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import { isObject } from '../../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../client/json-rpc.ts';
 import { FORMATS, hasFormat } from './logic/formats.ts';
 import type { Matcher } from './logic/matches.ts';
+import { entriesOf } from './logic/parse.ts';
 import { Undecided } from './logic/undecided.ts';
 
 /** Nothing, if the first schema accepts a value and the second refuses it. Otherwise why that is not known. */
 export type Confirm = (value: unknown) => Undecided | undefined;
 
 const REFERENCE = /"\$\w*[rR]ef":/;
-const REFERENCE_PAST_DEFINITIONS = /"\$\w*[rR]ef":"(?!#\/(?:\$defs|definitions)\/)/;
+/** What would mean something else in a part of a schema than in the whole. */
+const BOUND_TO_ITS_PLACE = /"\$id":"|"\$\w*[rR]ef":"(?!#\/(?:\$defs|definitions)\/)/;
+/** Keywords whose values ajv can take as `$data`, so that one validator serves every schema of that form. */
+const AS_DATA = /^(?:enum|const|required|m(?:in|ax)(?:imum|Length|Items)|exclusiveM(?:in|ax)imum)$/;
+const IDLE = new Set([
+  '$schema',
+  '$id',
+  '$async',
+  '$defs',
+  'definitions',
+  'title',
+  'description',
+  'default',
+  'examples',
+  'properties',
+]);
 
 type Check = (value: unknown) => boolean;
-
-/**
- * Compiling is most of a diff's time, so this leaves out what cannot change a verdict: the schema of a property that
- * no witness has, and what a schema that accepts the witnesses says too. All stays if a `$ref` could lead to it.
- */
-function withoutIdleParts(schema: unknown, witnesses: unknown[], accepting?: unknown): unknown {
-  if (
-    !isObject(schema) ||
-    !isObject(schema.properties) ||
-    REFERENCE_PAST_DEFINITIONS.test(JSON.stringify(schema))
-  )
-    return schema;
-  const { properties: passed, required } = isObject(accepting) ? accepting : {};
-  const isPassed = (name: string, part: unknown): boolean =>
-    isObject(passed) && isDeepStrictEqual(part, passed[name]) && !REFERENCE.test(JSON.stringify(part));
-  const properties = Object.entries(schema.properties)
-    .filter(([name]) => witnesses.some((one) => isObject(one) && Object.hasOwn(one, name)))
-    .map(([name, part]) => [name, isPassed(name, part) || part]);
-  return {
-    ...schema,
-    properties: Object.fromEntries(properties),
-    required: isDeepStrictEqual(schema.required, required) ? undefined : schema.required,
-  };
-}
 
 /** Checks witnesses with ajv, which shares no reasoning with the search that found them. */
 export class Referee {
@@ -55,6 +46,7 @@ export class Referee {
       validateSchema: false,
       logger: false,
       ownProperties: true,
+      $data: true,
       formats: Object.fromEntries(
         [...FORMATS.keys()].map((name) => [name, (text: string) => hasFormat(name, text)]),
       ),
@@ -70,14 +62,11 @@ export class Referee {
     for (const ajv of [this.#for2019, this.#for2020]) ajv.removeKeyword('id');
   }
 
-  between(accepting: unknown, refusing: unknown, witnesses: unknown[]): Confirm {
+  between(accepting: unknown, refusing: unknown): Confirm {
     let checks: Check[] | undefined;
     return (value) => {
       try {
-        checks ??= [
-          this.#compile(withoutIdleParts(accepting, witnesses)),
-          this.#compile(withoutIdleParts(refusing, witnesses, accepting)),
-        ];
+        checks ??= [accepting, refusing].map((schema) => this.#checkOf(schema));
         const [accepts, stillAccepts] = checks.map((check) => check(value));
         return accepts && !stillAccepts
           ? undefined
@@ -90,8 +79,37 @@ export class Referee {
     };
   }
 
-  #compile(schema: unknown): Check {
+  #checkOf(schema: unknown): Check {
     if (!isObject(schema)) return () => schema !== false;
+    if (BOUND_TO_ITS_PLACE.test(JSON.stringify({ ...schema, $id: undefined }))) return this.#compile(schema);
+    const { $defs, definitions } = schema;
+    return (value) => this.#holds(schema, value, { $defs, definitions });
+  }
+
+  /** Compiling is slow, and tools share small forms far more often than whole schemas, so each property is apart. */
+  #holds(schema: unknown, value: unknown, shared: JsonObject): boolean {
+    if (!isObject(schema)) return schema !== false;
+    const given = entriesOf(schema.properties).filter(
+      ([name]) => isObject(value) && Object.hasOwn(value, name),
+    );
+    const form: JsonObject = Object.fromEntries(
+      Object.entries(schema)
+        .filter(([keyword]) => !IDLE.has(keyword))
+        .map(([keyword, part]) => [keyword, AS_DATA.test(keyword) ? { $data: `1/schema/${keyword}` } : part]),
+    );
+    if ('additionalProperties' in form || 'unevaluatedProperties' in form)
+      form.properties = Object.fromEntries(given.map(([name]) => [name, true]));
+    const check = this.#compile({
+      ...(REFERENCE.test(JSON.stringify(form)) && shared),
+      properties: { value: form },
+    });
+    return (
+      check({ value, schema }) &&
+      given.every(([name, part]) => this.#holds(part, (value as JsonObject)[name], shared))
+    );
+  }
+
+  #compile(schema: JsonObject): Check {
     const text = JSON.stringify(schema);
     const known = this.#checks.get(text);
     if (known) return known;

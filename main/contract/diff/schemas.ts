@@ -98,8 +98,7 @@ export class SchemaDiffer {
       const harmless = withoutEchoes(findGaps(to, from, solver), harmful).filter(({ answer }) =>
         isFound(answer),
       );
-      const witnesses = harmful.flatMap(({ answer }) => (isFound(answer) ? [answer.value] : []));
-      const confirm = this.#referee.between(...schemas, witnesses);
+      const confirm = this.#referee.between(...schemas);
       return [
         ...harmful.map((gap) => judge(gap, side, confirm)),
         ...harmless.flatMap((gap) => tell(gap, side.harmless, side) ?? []),
