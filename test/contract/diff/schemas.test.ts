@@ -112,6 +112,12 @@ describe('a schema that accepts less', () => {
       array(flags, { uniqueItems: true, maxItems: 50 }),
       'arg-bound-narrowed v',
     ],
+    ...['uuid', 'email', 'date'].map((format) => [
+      `a large size of distinct values of the format ${format}`,
+      array(string({ format }), { uniqueItems: true }),
+      array(string({ format }), { uniqueItems: true, maxItems: 100 }),
+      'arg-bound-narrowed v',
+    ]),
     ['uniqueItems', array(string()), array(string(), { uniqueItems: true }), 'arg-narrowed v'],
     ['contains', array(string()), array(string(), { contains: { const: 'x' } }), 'arg-narrowed v'],
     ['a draft-07 tuple', array([string(), number()]), array([string(), integer()]), 'arg-type-changed v[1]'],

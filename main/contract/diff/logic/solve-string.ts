@@ -22,6 +22,12 @@ function* plainStrings(low: number, high: number, count: number): Generator<stri
   for (let index = count; index > 0; index--) yield index.toString(36).padStart(length, 'a');
 }
 
+/** Many distinct values of a format are far quicker to get this way than from an automaton. */
+function numbered(example: string, count: number): string[] {
+  const digits = String(count);
+  return [example.slice(0, -digits.length) + digits, digits + example.slice(digits.length)];
+}
+
 export function solveString(problem: Problem): Answer {
   const { must, mustNot } = problem;
   const formats = only('format', must).flatMap(({ name }) => FORMATS.get(name) ?? []);
@@ -34,7 +40,8 @@ export function solveString(problem: Problem): Answer {
 
   const excluded = excludedValues(problem).filter((value) => typeof value === 'string');
   const examples = formats.flatMap((format) => format.examples);
-  const plain = firstFit([...examples, ...plainStrings(low, high, excluded.length)], problem);
+  const fresh = excluded.length ? examples.flatMap((example) => numbered(example, excluded.length)) : [];
+  const plain = firstFit([...examples, ...fresh, ...plainStrings(low, high, excluded.length)], problem);
   if (isFound(plain)) return plain;
 
   const matching = only('pattern', must).map(({ source }) => source);
