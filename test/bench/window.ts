@@ -139,13 +139,15 @@ async function diff(page: Page, cwd: string) {
   await choosePath(page, 'before.json');
   await button(page, 'Approve as baseline').click();
   await page.getByText('This is the baseline').waitFor();
+  // Its lint would otherwise still be running.
+  await page.getByRole('tab', { name: /^Lint \d/ }).waitFor();
   await button(page, 'Import').click();
   const changes = '[role=listbox][aria-label=Changes]';
   const opened = await timeUntil(page, `${changes} [aria-setsize="${TOOLS}"]`, () =>
     choosePath(page, 'after.json'),
   );
   await page.locator('.view-line').first().waitFor();
-  return [[`A diff of ${thousands(TOOLS)} tools`, opened, ...(await scroll(page, changes))]];
+  return [[`A diff of ${thousands(TOOLS)} tools, each broken`, opened, ...(await scroll(page, changes))]];
 }
 
 async function traffic(page: Page) {
