@@ -1,6 +1,6 @@
 import type { CheckReport } from './check.ts';
 import type { Finding } from './findings.ts';
-import type { ErrorCategory, SeriesPoint, Totals } from './metrics.ts';
+import type { ErrorCategory, PhaseSummary, SeriesPoint, Totals } from './metrics.ts';
 
 /** What happened during a run. Every time is in milliseconds since the run began. */
 
@@ -54,6 +54,8 @@ export interface Frame {
   resources: ResourceSample[];
   /** The interval that has just ended, if one has. */
   point?: SeriesPoint;
+  /** The phases of a load that have just begun, on the clock of `point`. */
+  phases?: Pick<PhaseSummary, 'name' | 'start_secs'>[];
   /** The calls that have ended so far, and how many have not. Absent before the first call. */
   totals?: Totals & { in_flight: number };
   /** What a check has just found. */

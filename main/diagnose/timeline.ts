@@ -7,7 +7,7 @@ const FRAMES_PER_RUN_SO_FAR = 1_000;
 const MAX_STDERR_LINES = 5_000;
 const MAX_STDERR_LINE_CHARS = 1_000;
 
-export type Measures = Pick<Frame, 'resources' | 'point' | 'totals'>;
+export type Measures = Pick<Frame, 'resources' | 'point' | 'phases' | 'totals'>;
 
 /** Gathers what happens in a run, and hands it on a few times a second. */
 export class Timeline {

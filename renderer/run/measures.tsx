@@ -19,11 +19,17 @@ export interface MeasuredRun extends RunState {
 /** A load's numbers and charts: those of its result, or until there is one those of its frames. */
 export function Measures({ run }: { run: MeasuredRun }): ReactNode {
   const { result, series, request } = run;
+  const begun = run.trace.phases;
   const charted = useMemo(() => {
     if (result?.series.length) return result;
     const thresholds = unjudged('thresholds' in request ? request.thresholds : undefined);
-    return { series: series ?? [], phases: [], thresholds };
-  }, [result, series, request]);
+    const now = series?.at(-1)?.at_secs ?? 0;
+    const phases = (begun ?? []).map((phase, index, all) => ({
+      ...phase,
+      duration_secs: (all[index + 1]?.start_secs ?? now) - phase.start_secs,
+    }));
+    return { series: series ?? [], phases, thresholds };
+  }, [result, series, begun, request]);
   const totals = result ?? run.trace.totals;
   if (!totals) return null;
 

@@ -78,6 +78,8 @@ export function withFrames<Run extends RunState>(run: Run, frames: Frame[]): Run
     ),
     stderr: all.flatMap(({ stderr }) => stderr),
     resources: all.flatMap(({ resources }) => resources),
+    // The same list until one begins, so that charts are not drawn again for nothing.
+    phases: frames.some(({ phases }) => phases) ? all.flatMap(({ phases = [] }) => phases) : run.trace.phases,
     totals: last.totals,
     findings: all.flatMap(({ findings = [] }) => findings),
     experiments: all.findLast(({ experiments }) => experiments)?.experiments,

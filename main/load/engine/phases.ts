@@ -25,6 +25,7 @@ export class Phases {
 
   begin(name: string, load: Load, at: number): Tally {
     const tally = new Tally();
+    this.#series.notePhase(name, at);
     this.#open.push({ name, load, tally, from: { at, successes: this.#recorder.successes } });
     return tally;
   }

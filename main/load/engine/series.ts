@@ -25,6 +25,7 @@ export class Series {
   #last: Reading | undefined;
   #inLastFrame: Reading | undefined;
   #unreported: SeriesPoint | undefined;
+  #begun: Measures['phases'];
   #peakRssMb = 0;
 
   constructor(recorder: Recorder, meter: ResourceMeter, timeline: Timeline) {
@@ -37,6 +38,11 @@ export class Series {
   /** A `performance.now()` as seconds since the series began. */
   secsAt(time: number): number {
     return round((time - this.#origin) / 1_000, 3);
+  }
+
+  /** Tells the next frame, since the result has its phases only at the end. */
+  notePhase(name: string, time: number): void {
+    this.#begun = [...(this.#begun ?? []), { name, start_secs: this.secsAt(time) }];
   }
 
   /** Takes the reading that growth is measured from. Only the first call does anything. */
@@ -118,11 +124,12 @@ export class Series {
   }
 
   #measures(): Measures {
-    const point = this.#unreported;
+    const [point, phases] = [this.#unreported, this.#begun];
     this.#unreported = undefined;
+    this.#begun = undefined;
     const totals =
       this.#origin > 0 ? { ...this.#recorder.totals(), in_flight: this.#recorder.inFlight } : undefined;
-    return { resources: this.#resourceSamples(), point, totals };
+    return { resources: this.#resourceSamples(), point, phases, totals };
   }
 
   #resourceSamples(): ResourceSample[] {
