@@ -2,6 +2,7 @@ import { type ReactNode, useMemo } from 'react';
 import { MAX_CONFIG_SERVERS } from '../../shared/api/simulator.ts';
 import { type Fact, formatCount, formatElapsed } from '../../shared/measures.ts';
 import { type SimulatorSummary, serverUrl } from '../../shared/simulator.ts';
+import { clientFacts } from '../../shared/simulator-facts.ts';
 import { countOf, formatMs } from '../../shared/wording.ts';
 import { Facts } from '../run/measures.tsx';
 import { Charts } from '../ui/chart/charts.tsx';
@@ -40,6 +41,7 @@ export function FleetView({ fleet, live }: { fleet: Fleet; live: boolean }): Rea
       ))}
       {totals && <Facts look="figures" facts={figuresOf(totals)} />}
       {frames.length > 0 && <Charts group={group} />}
+      {totals && <Facts look="facts" facts={clientFacts(totals)} />}
     </section>
   );
 }
