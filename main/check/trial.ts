@@ -78,9 +78,9 @@ export class Trial {
     this.#until = { time: performance.now() + ms, calls: this.calls + calls };
   }
 
-  /** More time for the calls that it is allowed already. */
+  /** At least that much time for the calls that it is allowed already. */
   extend(ms: number): void {
-    this.#until.time = performance.now() + ms;
+    this.#until.time = Math.max(this.#until.time, performance.now() + ms);
   }
 
   /** Whether there is room for that many more calls, in that many turns of the subject's usual time. */

@@ -8,6 +8,9 @@ import type { Experiment } from './experiment.ts';
 const NAME = 'after-error';
 /** A pool that loses one connection at each error runs dry within this many. */
 const MOST_ERRORS = 24;
+/** Errors are mostly quick, so a slower tool is called only after the last of a row of them. */
+const QUICK_MS = 50;
+const ROW_MS = 300;
 const ARGUMENTS_QUOTED = 120;
 
 type Refused = Rig['refused'][number];
@@ -22,8 +25,10 @@ export const afterError: Experiment = {
       const [witness = subject] = subject.successes > 0 ? [] : lab.subjects;
       for (const args of subject.successes > 0 ? awkwardArguments(subject) : [subject.args]) {
         if (refused.length > 0 && !trial.hasRoom(subject, 2)) break;
-        if (await failThenCall(trial, { subject, args }, witness, 1)) refused.push({ subject, args });
-        else if (!trial.hasRoom(subject, 2)) break;
+        if (await fail(trial, { subject, args }, 1)) {
+          refused.push({ subject, args });
+          await trial.call(witness);
+        } else if (!trial.hasRoom(subject, 2)) break;
       }
       // The first is the likeliest to have reached the handler.
       await failAgain(trial, refused.slice(0, 2), witness);
@@ -37,20 +42,19 @@ export const afterError: Experiment = {
 };
 
 async function failAgain(trial: Trial, refused: readonly Refused[], witness: Subject): Promise<void> {
+  if (refused.length === 0) return;
+  const inRow = witness.usualMs > QUICK_MS;
+  if (inRow) trial.extend(ROW_MS);
   for (let errors = 0; errors < MOST_ERRORS * refused.length && !trial.incident; errors++) {
+    if (trial.calls > 0 && !trial.hasRoom(witness, 2, inRow ? 0 : 2)) break;
     const next = refused[errors % refused.length] as Refused;
-    if (trial.calls > 0 && !trial.hasRoom(witness, 2)) return;
-    await failThenCall(trial, next, witness, errors + 1);
+    if ((await fail(trial, next, errors + 1)) && !inRow) await trial.call(witness);
   }
+  if (inRow) await trial.call(witness);
 }
 
-/** Resolves to whether the first of the two calls failed. */
-async function failThenCall(
-  trial: Trial,
-  { subject, args }: Refused,
-  witness: Subject,
-  errors: number,
-): Promise<boolean> {
+/** Resolves to whether the call failed. */
+async function fail(trial: Trial, { subject, args }: Refused, errors: number): Promise<boolean> {
   if (succeeded(await trial.attempt(subject, args))) return false;
   const { redactor } = trial.link.server;
   const call = `${redactor.name(subject.name)} with ${redactor.excerpt(JSON.stringify(args), ARGUMENTS_QUOTED)}`;
@@ -59,6 +63,5 @@ async function failThenCall(
     trigger: NAME,
     seen: `It comes after ${errors > 1 ? `${countOf(errors, 'failed call')}, the last` : 'one failed call,'} to ${call}.`,
   });
-  await trial.call(witness);
   return true;
 }
