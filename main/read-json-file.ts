@@ -34,21 +34,21 @@ function overLimit(message: string, hint: string): WorkbenchError {
   return new WorkbenchError({ code: 'limit-exceeded', message, hint });
 }
 
-async function readWithinLimit(file: string, hint: string): Promise<string> {
+export async function readWithinLimit(file: string, hint: string, maxMib = MAX_FILE_MIB): Promise<string> {
   const unreadable = (error: NodeJS.ErrnoException): never => {
     if (error.code === 'ENOENT') throw badFile(`There is no file "${file}".`, hint);
     if (error.code === 'EISDIR') throw badFile(`${file} is a folder, not a file.`, hint);
     throw badFile(`${file} cannot be read: ${messageOf(error)}`, hint);
   };
   const { size } = await stat(file).catch(unreadable);
-  if (size > MAX_FILE_MIB * 2 ** 20) {
-    throw overLimit(`${file} is larger than ${MAX_FILE_MIB} MiB, which is the limit.`, hint);
+  if (size > maxMib * 2 ** 20) {
+    throw overLimit(`${file} is larger than ${maxMib} MiB, which is the limit.`, hint);
   }
   return readTextFile(file).catch(unreadable);
 }
 
 /** Measured on the text, so that no parser meets a depth that would exhaust its stack or memory. */
-function nestingOf(text: string): { deepest: number; unclosed: boolean } {
+export function nestingOf(text: string): { deepest: number; unclosed: boolean } {
   let depth = 0;
   let deepest = 0;
   for (let at = 0; at < text.length && deepest <= MAX_JSON_DEPTH; at++) {

@@ -28,6 +28,7 @@ export const findingKindSchema = z.enum([
   'memory-leak',
   'handle-leak',
   'nondeterministic',
+  'reply-differs',
   'bad-input-accepted',
   'version-unsupported',
   'stderr-flood',

@@ -6,6 +6,7 @@ import type { Contract } from './contract.ts';
 import { MAX_CONCURRENT, MAX_WAIT_MS, PROBE_DEFAULTS } from './defaults.ts';
 import type { GoldenProgress, GoldenRequest, GoldenResult } from './golden.ts';
 import type { Inbox } from './inbox.ts';
+import type { ReplayRequest } from './replay.ts';
 import type { RunResult } from './run-result.ts';
 import type { Silence } from './silence.ts';
 import type { SimulatorEvent, SimulatorRequest, SimulatorSummary } from './simulator.ts';
@@ -56,12 +57,15 @@ export interface RunIdentity {
   stderrFile?: string;
   /** Also copy it to our own stderr. */
   teeStderr?: boolean;
+  /** Where to record the traffic. */
+  traceFile?: string;
 }
 
 /** Requests, events and results are plain JSON, so a job can run in another process. */
 export interface Jobs {
   load: { request: LoadRequest & { run: RunIdentity }; event: Frame; result: RunResult };
   check: { request: CheckRequest & { run: RunIdentity }; event: Frame; result: RunResult };
+  replay: { request: ReplayRequest & { run: RunIdentity }; event: Frame; result: RunResult };
   'list-tools': { request: Target; event: never; result: ToolListing };
   snapshot: { request: Target; event: never; result: Contract };
   diff: { request: { before: Contract; after: Contract }; event: never; result: Changes };

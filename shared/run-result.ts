@@ -49,6 +49,7 @@ export const runResultSchema = z.object({
   process: processSchema,
   divergence_count: countSchema.optional(),
   expected_rejection_count: countSchema.optional(),
+  trace_path: z.string().optional(),
   passed: z.boolean(),
   threshold_violations: z.array(z.object({ metric: z.string(), expected: z.string(), actual: z.string() })),
   /** The verdict in one sentence. */

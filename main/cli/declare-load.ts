@@ -8,6 +8,7 @@ export function declareLoadCommands(program: Command, signal: AbortSignal): void
     .option('--output-dir <folder>', 'in place of report_dir in the file')
     .option('--capture-stderr', "keep the server's stderr in server-stderr.log")
     .option('--tee-stderr', 'keep it, and show it as it comes')
+    .option('--trace <file>', 'record the traffic, for replay')
     .option('--json', 'print the result as JSON')
     .addHelpText('after', '\nWith --explain it only checks the file and says what it would do.')
     .action(async () => {

@@ -48,9 +48,15 @@ export async function runAndPrint(
     const report = join(options.outputDir, result.run_id, wants('markdown') ? 'report.md' : '');
     process.stdout.write(`Report: ${displayPath(report)}\n`);
   }
+  if (reported && result.trace_path) process.stdout.write(`Trace: ${displayPath(result.trace_path)}\n`);
   // A partial summary has the cause and the hint, so a terminal need not show them twice.
   if (result.error && !(summarised && process.stdout.isTTY)) printError(result.error);
   return result;
+}
+
+export function progressLine(): PrintOptions['progress'] {
+  const line = new ProgressLine();
+  return { show: (frame) => line.show(frame), close: () => line.clear() };
 }
 
 export function probeAndPrint(
@@ -58,8 +64,6 @@ export function probeAndPrint(
   { outputDir, captureStderr, json }: OutputFlags,
   signal: AbortSignal,
 ): Promise<RunResult> {
-  const line = new ProgressLine();
-  const progress = { show: (frame: Frame) => line.show(frame), close: () => line.clear() };
-  const options = { outputDir, captureStderr, json, signal, progress };
+  const options = { outputDir, captureStderr, json, signal, progress: progressLine() };
   return runAndPrint((workbench, runOptions) => workbench.probe(request, runOptions), options);
 }

@@ -8,6 +8,7 @@ import { type OutputFlags, runAndPrint } from './run-and-print.ts';
 
 interface RunFlags extends OutputFlags {
   teeStderr?: boolean;
+  trace?: string;
   explain?: boolean;
 }
 
@@ -26,6 +27,7 @@ export async function runConfigFile(file: string, flags: RunFlags, signal: Abort
     signal,
     json,
     teeStderr,
+    traceFile: flags.trace,
     captureStderr: flags.captureStderr || teeStderr,
     outputDir: output.report_dir,
     formats: output.formats,

@@ -5,7 +5,7 @@ import { WatchedServer } from './watched-server.ts';
 interface ServersOptions extends Pick<WatchOptions, 'redactor'> {
   /** `session` counts the launches, from 1. */
   onStderr?(text: string, session: number): void;
-  /** Runs before anything is sent to the server. */
+  /** Runs before anything is sent to the server, also on a further connection. */
   onLaunch?(server: WatchedServer): void;
 }
 
@@ -48,6 +48,7 @@ export class Servers {
     this.#signal.throwIfAborted();
     const connecting = server.connectAgain();
     this.#launches.push(connecting);
+    void connecting.then(this.#options.onLaunch, () => {});
     return connecting;
   }
 

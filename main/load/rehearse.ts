@@ -20,7 +20,10 @@ export async function placeByRehearsal(measured: LoadRun, plan: Plan, setup: Run
     setup.patience.hangThresholdMs,
     Math.max(MIN_WAIT_MS, SLOWDOWN * slowestMs),
   );
-  const servers = new Servers({ redactor: setup.redactor }, setup.signal);
+  const servers = new Servers(
+    { redactor: setup.redactor, onLaunch: ({ connection }) => plan.scenario.onConnect?.(connection) },
+    setup.signal,
+  );
   const run = new LoadRun({
     ...setup,
     servers,

@@ -3,6 +3,7 @@ import type { RunResult } from '../../shared/run-result.ts';
 import type { Frame } from '../../shared/timeline.ts';
 import { Servers } from '../diagnose/servers.ts';
 import { Timeline } from '../diagnose/timeline.ts';
+import type { WatchedServer } from '../diagnose/watched-server.ts';
 import { Redactor } from '../redaction/redactor.ts';
 import { LoadRun, type RunSetup } from './engine/load-run.ts';
 import { play } from './play.ts';
@@ -23,6 +24,11 @@ export async function runPlan(
     gracePeriodMs: 2 * hang_timeout,
   };
   const redactor = Redactor.for(target, calls);
+  const { traceFile } = plan.identity;
+  const trace =
+    traceFile === undefined
+      ? undefined
+      : await (await import('./run-trace.ts')).openRunTrace(traceFile, plan);
   const timeline = new Timeline(emit);
   const stderrFile = plan.identity.stderrFile ? new StderrFile(plan.identity.stderrFile) : undefined;
   const onStderr = (text: string, session: number): void => {
@@ -30,7 +36,11 @@ export async function runPlan(
     stderrFile?.write(text, session);
     if (plan.identity.teeStderr) process.stderr.write(text);
   };
-  const servers = new Servers({ redactor, onStderr }, signal);
+  const onLaunch = ({ connection }: WatchedServer): void => {
+    scenario.onConnect?.(connection);
+    trace?.follow(connection);
+  };
+  const servers = new Servers({ redactor, onStderr, onLaunch }, signal);
   const setup: RunSetup = { target, patience, strict, servers, timeline, redactor, signal };
   const run = new LoadRun(setup);
 
@@ -40,6 +50,8 @@ export async function runPlan(
   await servers.stopAll(Timeout + Crash > 0 ? 'stuck' : 'sound');
   if (run.links.needsRehearsal && !signal.aborted) await placeByRehearsal(run, plan, setup);
   await stderrFile?.close();
+  await trace?.writer.close();
+  if (trace?.writer.problem) run.report.notes.push(trace.writer.problem);
   timeline.finish();
-  return buildResult(run, plan, signal.aborted ? INTERRUPTED : error);
+  return { ...buildResult(run, plan, signal.aborted ? INTERRUPTED : error), trace_path: traceFile };
 }

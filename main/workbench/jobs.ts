@@ -3,6 +3,7 @@ import type { Job, JobName, JobRunner } from '../../shared/jobs.ts';
 const JOBS: { [Name in JobName]: () => Promise<Job<Name>> } = {
   load: async () => (await import('../load/load-job.ts')).loadJob,
   check: async () => (await import('../check/check-job.ts')).checkJob,
+  replay: async () => (await import('../replay/replay-job.ts')).replayJob,
   'list-tools': async () => (await import('../diagnose/list-tools.ts')).listTools,
   snapshot: async () => (await import('../contract/snapshot-job.ts')).snapshotJob,
   diff: async () => (await import('./window/contract/diff-job.ts')).diffJob,

@@ -12,6 +12,7 @@ import {
   type RunIdentity,
   type ToolListing,
 } from '../../shared/jobs.ts';
+import type { ReplayRequest } from '../../shared/replay.ts';
 import type { RunResult } from '../../shared/run-result.ts';
 import type { ReportFormat, RunSummary, StoredRun } from '../../shared/runs.ts';
 import { type TargetInput, targetSchema } from '../../shared/target.ts';
@@ -41,6 +42,8 @@ export interface RunOptions {
   formats?: readonly ReportFormat[];
   captureStderr?: boolean;
   teeStderr?: boolean;
+  /** Record the traffic there, for `replay`. */
+  traceFile?: string;
   /** A further gate on the result, before it is stored and reported. */
   amend?(result: RunResult): Promise<RunResult>;
 }
@@ -83,6 +86,14 @@ export class Workbench {
   run(request: LoadRequest, options: RunOptions = {}): Promise<RunResult> {
     return this.#run(request.scenario.type, request, options, (run, ...rest) =>
       this.#runJob('load', { ...request, run }, ...rest),
+    );
+  }
+
+  /** Plays a request from `prepareReplay`. Neither the trace nor the replacements are stored. */
+  replay(request: ReplayRequest, options: RunOptions = {}): Promise<RunResult> {
+    const scenario = { type: 'replay', trace: resolve(request.script.file) };
+    return this.#run(scenario.type, { target: request.target, scenario }, options, (run, ...rest) =>
+      this.#runJob('replay', { ...request, run }, ...rest),
     );
   }
 
@@ -141,8 +152,8 @@ export class Workbench {
     options: RunOptions,
     start: StartRun,
   ): Promise<RunResult> {
-    const { signal = new AbortController().signal, outputDir, teeStderr } = options;
-    const run: RunIdentity = { id: newRunId(), startedAt: new Date().toISOString(), teeStderr };
+    const { signal = new AbortController().signal, outputDir, teeStderr, traceFile } = options;
+    const run: RunIdentity = { id: newRunId(), startedAt: new Date().toISOString(), teeStderr, traceFile };
     const folder = outputDir === undefined ? undefined : await RunFolder.create(outputDir, run.id);
     if (options.captureStderr) run.stderrFile = folder?.stderrFile;
 

@@ -81,7 +81,15 @@ function list(paths: readonly string[], redactor: Redactor): string {
   return `${shown.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
 }
 
-export function describeDifference({ path, left, right }: Difference, redactor: Redactor): string {
+export function describeDifference(difference: Difference, redactor: Redactor): string {
+  const { path, left, right } = quoteDifference(difference, redactor);
+  return `${path} is ${left} in one result and ${right} in another.`;
+}
+
+export function quoteDifference(
+  { path, left, right }: Difference,
+  redactor: Redactor,
+): Record<keyof Difference, string> {
   const texts = [left, right].map((value) => redactor.text(JSON.stringify(value) ?? 'nothing'));
   const [one = '', other = ''] = texts;
   let same = 0;
@@ -89,5 +97,5 @@ export function describeDifference({ path, left, right }: Difference, redactor: 
   // Long texts are quoted from just before they part.
   const from = Math.max(0, same - VALUE_CHARS / 2);
   const quotes = texts.map((text) => (from > 0 ? '…' : '') + redactor.excerpt(text.slice(from), VALUE_CHARS));
-  return `${redactor.excerpt(path, 2 * VALUE_CHARS)} is ${quotes[0]} in one result and ${quotes[1]} in another.`;
+  return { path: redactor.excerpt(path, 2 * VALUE_CHARS), left: quotes[0] ?? '', right: quotes[1] ?? '' };
 }

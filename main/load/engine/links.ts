@@ -11,7 +11,7 @@ import { Link } from './link.ts';
 import type { RunSetup } from './load-run.ts';
 import type { Series } from './series.ts';
 
-const MAX_PROCESSES = 128;
+export const MAX_PROCESSES = 128;
 /** More handshakes at once would overflow a listen queue, or starve the processes that are starting. */
 const AT_ONCE = { sessions: 50, processes: 4 };
 
@@ -55,7 +55,7 @@ export class Links {
   }
 
   /** That many processes on stdio, and that many sessions with one server at a URL. */
-  async openMany(count: number): Promise<Link[]> {
+  async openMany(count: number, options: Pick<LinkOptions, 'protocol'> = {}): Promise<Link[]> {
     const { target, servers } = this.#setup;
     if (!target.url && count > MAX_PROCESSES) {
       throw new WorkbenchError({
@@ -64,7 +64,7 @@ export class Links {
         hint: 'Lower sessions. "concurrent" puts many calls on one process, as a real client does.',
       });
     }
-    const first = await this.#start({});
+    const first = await this.#start(options);
     const protocol = first.session.greeting.version as Target['protocol'];
     const another = async (): Promise<Link> =>
       target.url

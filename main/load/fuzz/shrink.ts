@@ -22,17 +22,29 @@ export async function shrink(history: readonly Input[], rerun: Fails): Promise<S
   };
   if (!(await adopt(history.slice(-1))) && !(history.length > 1 && (await adopt(history)))) return best;
 
-  for (let span = best.inputs.length; span > 1 && best.minimal; ) {
-    span = Math.ceil(span / 2);
-    for (let from = 0; from < best.inputs.length && best.minimal; ) {
-      const rest = best.inputs.toSpliced(from, span);
-      if (rest.length === 0 || !(await adopt(rest))) from += span;
-    }
-  }
+  await dropNeedless(best.inputs, async (rest) => (best.minimal ? adopt(rest) : undefined));
   for (const [index, { scale }] of best.inputs.entries()) {
     if (scale) await bisect(scale.size, (size) => adopt(best.inputs.with(index, scale.resize(size))));
   }
   return best;
+}
+
+/** Tries without ever smaller spans of the items, and goes on from each try that fails. It ends when `fails` cannot tell. */
+export async function dropNeedless<Item>(
+  items: readonly Item[],
+  fails: (rest: readonly Item[]) => Promise<boolean | undefined>,
+): Promise<void> {
+  let kept = items;
+  for (let span = kept.length; span > 1; ) {
+    span = Math.ceil(span / 2);
+    for (let from = 0; from < kept.length; ) {
+      const rest = kept.toSpliced(from, span);
+      const failed = rest.length > 0 && (await fails(rest));
+      if (failed === undefined) return;
+      if (failed) kept = rest;
+      else from += span;
+    }
+  }
 }
 
 /** It halves the ratio, not the gap, so that a few reruns already find the order of magnitude. */

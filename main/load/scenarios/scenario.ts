@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { RunResult } from '../../../shared/run-result.ts';
+import type { Connection } from '../../client/connection.ts';
 import type { Patience } from '../engine/call.ts';
 import type { LoadRun } from '../engine/load-run.ts';
 
@@ -14,6 +15,10 @@ export interface Scenario<Settings = unknown> {
   everyCallMustSucceed?: boolean;
   /** It provokes failures, so only its own findings fail the run, and `verdict` also words a failure. */
   judgesItself?: boolean;
+  /** It cancels calls on purpose, so those do not fail the run. */
+  cancelsCalls?: boolean;
+  /** Runs before a connection's handshake. */
+  onConnect?(connection: Connection): void;
   /** In place of `hang_timeout` and twice that. */
   patience?(settings: Settings): Patience;
   /** What two runs must share to be compared. */

@@ -93,9 +93,11 @@ export function buildResult(run: LoadRun, plan: Plan, error: ErrorReport | undef
   return { ...result, summary: summarize(result, plan.scenario) };
 }
 
-function failsOnCalls({ throughput, errors }: Totals, { everyCallMustSucceed }: Scenario): boolean {
+function failsOnCalls({ throughput, errors }: Totals, scenario: Scenario): boolean {
+  const { everyCallMustSucceed, cancelsCalls } = scenario;
+  const meant = cancelsCalls ? errors.by_category.Cancelled : 0;
   const tolerated = everyCallMustSucceed ? 0 : errors.by_category.ServerError + errors.by_category.Hang;
-  return throughput.successful_requests === 0 || errors.total > tolerated;
+  return throughput.successful_requests + meant === 0 || errors.total > tolerated + meant;
 }
 
 function coverageOf({ links, recorder, redactor }: LoadRun): RunResult['coverage'] {

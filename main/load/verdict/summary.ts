@@ -18,14 +18,17 @@ function achievement({ throughput, latency_ms, errors }: Unsummarized): string {
   return `${countOf(total, 'call')} at ${formatRate(requests_per_sec)} a second, with a p99 of ${formatMs(latency_ms.p99)} and ${failures}.`;
 }
 
-function worstFault(result: Unsummarized, { everyCallMustSucceed }: Scenario): string {
+function worstFault(result: Unsummarized, { everyCallMustSucceed, cancelsCalls }: Scenario): string {
   const { errors, throughput, scenario, findings, deadlock_count, hang_count } = result;
   const calls = `${countOf(throughput.total_requests, 'call')}${scenario.tool ? ` to ${scenario.tool}` : ''}`;
   const some = (count: number, fate: string): string | undefined =>
     count > 0 ? `${count.toLocaleString('en-US')} of ${calls} ${fate}.` : undefined;
   const [violation] = result.threshold_violations;
   const worst = findings.find(({ severity }) => severity === 'error');
-  const failed = some(errors.total - hang_count, 'failed');
+  const failed = some(
+    errors.total - hang_count - (cancelsCalls ? errors.by_category.Cancelled : 0),
+    'failed',
+  );
   const slow = some(hang_count, `took longer than ${formatMs(scenario.hang_threshold_ms ?? 0)}`);
   return (
     some(errors.by_category.Crash, 'ended in a crash of the server') ??

@@ -1,0 +1,72 @@
+import { truncateSync } from 'node:fs';
+import { parse } from 'smol-toml';
+import { expect, test } from 'vitest';
+import { readScript } from '../../main/replay/read-script.ts';
+import { prepareReplay, traceToPattern } from '../../main/workbench/replay.ts';
+import { call, client, HEADER, initialize, reply, traceFile, traceText } from './traces.ts';
+
+const whole = traceText([call(1, 'grüß'), reply(1)]);
+
+test.each([
+  ['', 'is empty'],
+  ['{"name":"package"}\n', 'is not a trace'],
+  [Buffer.from([0x1f, 0x8b, 8, 0]), 'is not a trace'],
+  [JSON.stringify({ ...HEADER, format: 'mcp-trace/2' }), 'has the format mcp-trace/2'],
+  [traceText([initialize()]), 'has no call to play'],
+  [whole.replace('"c2s"', '"up"'), /Line 2 of .* has no valid "dir"/],
+  [whole.replace('\n', '\n{"dir":\n'), /Line 2 of .* is not a JSON object/],
+  [whole.replace('\n', '\n<<<<<<< HEAD\n'), 'merge conflict'],
+  [whole.replace('{}', '['.repeat(9_000) + ']'.repeat(9_000)), 'nested too deeply'],
+  [whole + whole, /Line 4 of .* begins a second trace/],
+])('a bad trace is refused with its cause (%#)', async (content, cause) => {
+  await expect(readScript(traceFile(content))).rejects.toThrow(cause);
+});
+
+test('a trace past the limit is refused unread', async () => {
+  const file = traceFile(whole);
+  truncateSync(file, 257 * 2 ** 20);
+  await expect(readScript(file)).rejects.toMatchObject({ code: 'limit-exceeded' });
+});
+
+test('a trace reads the same as Windows saves it, and up to a cut', async () => {
+  const { messages, steps } = await readScript(traceFile(whole));
+  const saved = Buffer.from(`\ufeff${whole.replaceAll('\n', '\r\n\r\n')}`, 'utf16le');
+  expect(await readScript(traceFile(saved))).toMatchObject({ messages, steps, notes: [] });
+  expect(await readScript(traceFile(`${whole}{"dir":"c2s","elaps`))).toMatchObject({
+    messages,
+    steps,
+    notes: ['The trace ends in the middle of line 4, so it is played up to there.'],
+  });
+});
+
+test('a redacted value is sent only if that is asked for', async () => {
+  const file = traceFile([
+    call(1, 'login', { auth: { token: 'Bearer [redacted]' }, max_tokens: '[REDACTED]' }),
+  ]);
+  const prepare = (settings = {}) => prepareReplay(file, { target: { command: ['server'] }, ...settings });
+  await expect(prepare()).rejects.toThrow('with no replacement: login.auth.token and login.max_tokens.');
+  await expect(prepare({ replacements: { tokn: 'x' } })).rejects.toThrow('names no redacted value');
+  expect((await prepare({ replacements: { token: 'x' }, sendRedacted: true })).would).toEqual([
+    `Replaying ${file} will call login.`,
+    'Redacted, and replaced: login.auth.token.',
+    'Redacted, and sent so: login.max_tokens.',
+  ]);
+});
+
+test('a pattern has what TOML can hold, and says what it lacks', async () => {
+  const { toml, notes } = await traceToPattern(
+    traceFile([
+      call(1, 'find', { where: { tags: ['a'] }, limit: null }),
+      client({ id: 2, method: 'resources/read', params: { uri: 'file:///a' } }),
+      ...[reply(1), reply(2), call(3, 'login', { token: '[redacted]' }), call(4, 'sum', { of: [null] })],
+    ]),
+  );
+  expect(parse(toml)).toMatchObject({
+    server: { command: 'node', args: ['server.js'] },
+    scenario: {
+      concurrent: 2,
+      patterns: [{ steps: [{ tool: 'find', args: { where: { tags: ['a'] } } }, { resource: 'file:///a' }] }],
+    },
+  });
+  expect(notes).toEqual([expect.stringContaining('redacted'), expect.stringContaining('null')]);
+});
