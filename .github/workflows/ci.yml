@@ -36,7 +36,7 @@ jobs:
         os: [ubuntu-24.04, macos-latest, windows-latest]
         node: [20, 24]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+    timeout-minutes: 40
     env:
       REQUIRE_ELECTRON: 1
     steps:
