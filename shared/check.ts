@@ -55,8 +55,8 @@ export const checkReportSchema = z.object({
   tools: z.array(
     z.object({
       name: z.string(),
-      /** `left-out` may write, `refused` gave an error to every call, and `not-reached` had no turn. */
-      status: z.enum(['answered', 'faulty', 'refused', 'left-out', 'not-reached']),
+      /** `left-out` may write, `paired` is only for `lost-update`, `refused` gave an error to every call, and `not-reached` had no turn. */
+      status: z.enum(['answered', 'faulty', 'refused', 'left-out', 'paired', 'not-reached']),
       args: z.record(z.string(), z.unknown()).optional(),
       /** The error with which it refused. */
       reply: z.string().optional(),

@@ -44,9 +44,14 @@ export interface Tool {
   annotations?: Record<string, unknown>;
 }
 
+export interface ListedTool extends Tool {
+  /** Arguments that fit its schema, as a start for the user. */
+  example: Record<string, unknown>;
+}
+
 export interface ToolListing {
   server: RunResult['server'];
-  tools: Tool[];
+  tools: ListedTool[];
 }
 
 /** What a job needs to know about the run that it belongs to. */

@@ -1,3 +1,5 @@
+export type JsonObject = Record<string, unknown>;
+
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -6,6 +8,6 @@ export function parseJson(text: string): unknown {
   }
 }
 
-export function isObject(value: unknown): value is Record<string, unknown> {
+export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

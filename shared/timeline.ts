@@ -14,6 +14,8 @@ export interface CallRecord {
   index: number;
   request_id: number;
   tool: string;
+  /** The start of its arguments as JSON, where they vary from call to call and are kept. */
+  args?: string;
   start_ms: number;
   /** When the reply came, or when the call was given up. */
   end_ms?: number;

@@ -70,7 +70,7 @@ export async function conduct(
       lab.skip('the server could not be reached again');
     });
     if (findings.finders.has(experiment.name)) report.status = 'found';
-    else if (report.status === 'running') report.status = 'passed';
+    else if (report.status === 'running' && !run.signal.aborted) report.status = 'passed';
   };
   try {
     await perform(firstCall);

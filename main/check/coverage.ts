@@ -59,11 +59,17 @@ export function reportCoverage(bench: Bench, experiments: ExperimentReport[]): v
   }
 }
 
-function toolReports({ first, chosen, request: { target }, run: { redactor } }: Bench): ToolReport[] {
+function toolReports({
+  first,
+  chosen,
+  request: { target, write, read },
+  run: { redactor },
+}: Bench): ToolReport[] {
   const byName = new Map(chosen.toReversed().map((subject) => [subject.name, subject]));
   return first.tools.map(({ name }) => {
     const subject = byName.get(name);
-    if (!subject) return { name: redactor.name(name), status: 'left-out' };
+    const isOfPair = name === write?.name || name === read?.name;
+    if (!subject) return { name: redactor.name(name), status: isOfPair ? 'paired' : 'left-out' };
     const { status, refusal } = subject;
     return {
       name: redactor.name(name),

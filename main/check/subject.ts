@@ -5,7 +5,7 @@ import type { RequestSpec } from '../client/requests.ts';
 import type { Call } from '../load/engine/call.ts';
 import { quoteReply } from '../load/engine/call-log.ts';
 import type { Redactor } from '../redaction/redactor.ts';
-import { validArguments } from './arguments/valid.ts';
+import { validArguments } from '../schema/valid-arguments.ts';
 
 /** Each experiment makes a few calls in series, so a slower tool would hold up the check for minutes. */
 const MAX_USUAL_MS = 3_500;

@@ -197,7 +197,7 @@ export class Trial {
     const askedBefore = evidence.serverRequests.count;
     const alone = this.#inFlight.size === 0;
 
-    const call = await this.#watch(subject, request, counted);
+    const call = await this.#watch(subject, args, request, counted);
     const company = [subject, ...this.#inFlight.values()];
     if (call.outcome === 'cancelled') throw new TrialEnded();
     if (call.outcome === 'deadlock') {
@@ -216,7 +216,7 @@ export class Trial {
     return call;
   }
 
-  #watch(subject: Subject, request: PreparedCall, counted: boolean): Promise<Call> {
+  #watch(subject: Subject, args: JsonObject, request: PreparedCall, counted: boolean): Promise<Call> {
     const { recorder, watchdog } = this.#setup.run;
     const { liveness } = this.link;
     const { isFirstLook } = this;
@@ -239,6 +239,7 @@ export class Trial {
       const slowAfter = isFirstLook ? hangThresholdMs : allowance;
       call.patience = { hangThresholdMs: slowAfter, gracePeriodMs: allowance - slowAfter };
       call.warmUp = !counted;
+      call.args = args;
       this.#inFlight.set(call, subject);
       watchdog.watch(call);
       // The answer to a ping could push out a lone reply that the server has not flushed.

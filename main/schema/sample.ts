@@ -1,5 +1,8 @@
 import { generateSync, type JsonSchema } from 'json-schema-faker';
 
+/** A schema that refers to itself in many places fans out without end. */
+const MAX_VALUES = 5_000;
+
 export interface SampleOptions {
   seed: number;
   /** Also fill the properties that are not required. */
@@ -13,6 +16,7 @@ export function sampleOf(
   schema: Record<string, unknown>,
   { seed, optionals = false, refine }: SampleOptions,
 ): unknown {
+  let values = 0;
   return generateSync(schema as JsonSchema, {
     seed,
     useExamplesValue: true,
@@ -20,6 +24,10 @@ export function sampleOf(
     alwaysFakeOptionals: optionals,
     optionalsProbability: optionals ? 1 : 0,
     maxDefaultItems: 2,
-    outputTransform: refine && ((value, part) => (typeof part === 'object' ? refine(value, part) : value)),
+    outputTransform(value, part) {
+      if (++values > MAX_VALUES)
+        throw new Error(`A value for the schema would have over ${MAX_VALUES} parts.`);
+      return refine && typeof part === 'object' ? refine(value, part) : value;
+    },
   });
 }

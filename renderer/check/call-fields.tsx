@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Tool } from '../../shared/jobs.ts';
+import type { ListedTool } from '../../shared/jobs.ts';
 import type { Server } from '../servers/store.ts';
 import { markUnsaved } from '../shell/unsaved.ts';
 import { Field } from '../ui/field.tsx';
@@ -16,7 +16,7 @@ export interface FormProps {
   errors: SettingErrors;
 }
 
-function isReadOnly(tool: Tool): boolean {
+function isReadOnly(tool: ListedTool): boolean {
   return tool.annotations?.readOnlyHint === true;
 }
 
@@ -28,7 +28,7 @@ interface CallFieldsProps {
   placeholder: string;
   onChange(call: CallDraft): void;
   /** The arguments that a tool starts with when it is picked. */
-  argumentsFor?(tool: Tool): string;
+  argumentsFor?(tool: ListedTool): string;
   /** Further controls of the row. */
   children?: ReactNode;
 }
@@ -37,7 +37,7 @@ interface CallFieldsProps {
 export function CallFields(props: CallFieldsProps): ReactNode {
   const { server, label, call, error, placeholder, onChange, argumentsFor, children } = props;
   const tools = server.listing?.tools;
-  const toolNamed = (name: string): Tool | undefined => tools?.find((tool) => tool.name === name);
+  const toolNamed = (name: string): ListedTool | undefined => tools?.find((tool) => tool.name === name);
   const picked = toolNamed(call.name);
   function pick(name: string): void {
     const tool = toolNamed(name);
@@ -96,7 +96,7 @@ export function CallFields(props: CallFieldsProps): ReactNode {
   );
 }
 
-function ToolGroup({ label, tools }: { label: string; tools: Tool[] }): ReactNode {
+function ToolGroup({ label, tools }: { label: string; tools: ListedTool[] }): ReactNode {
   if (tools.length === 0) return null;
   return (
     <optgroup label={label}>

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { listOf } from '../../shared/wording.ts';
-import { exampleArguments } from '../console/example-arguments.ts';
 import { Button } from '../ui/button.tsx';
 import { formatJson } from '../ui/format.ts';
 import { CallFields, type FormProps, ShortField } from './call-fields.tsx';
@@ -19,7 +18,7 @@ export function ProbeForm(props: FormProps): ReactNode {
       call={settings.probed}
       error={errors.probed}
       placeholder="Arguments as JSON"
-      argumentsFor={(tool) => formatJson(exampleArguments(tool))}
+      argumentsFor={(tool) => formatJson(tool.example)}
       onChange={(probed) => editSettings(server.id, { probed })}
     >
       <ShortField {...props} name="probeCalls" label="Calls" title="How many are made at once" />

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { exampleArguments } from '../console/example-arguments.ts';
 import { RunView } from '../run/run-view.tsx';
 import { listTools } from '../servers/servers.ts';
 import type { Server } from '../servers/store.ts';
@@ -32,7 +31,7 @@ function NoRun({ server }: { server: Server }): ReactNode {
 
   const startFrom = (name: string): void => {
     const tool = listing?.tools.find((each) => each.name === name);
-    if (tool) loadTestCall(id, { name, args: exampleArguments(tool) });
+    if (tool) loadTestCall(id, { name, args: tool.example });
   };
   return (
     <Placeholder title="No load has been run">

@@ -1,6 +1,5 @@
 import type { ToolCall } from '../../shared/check.ts';
 import type { Target } from '../../shared/target.ts';
-import { exampleArguments } from '../console/example-arguments.ts';
 import type { Server } from '../servers/store.ts';
 import { hostInfo } from '../shell/store.ts';
 import { holdsNull, tomlValue } from './toml/write.ts';
@@ -9,7 +8,7 @@ import { holdsNull, tomlValue } from './toml/write.ts';
 export function firstCall({ demo, listing }: Server): ToolCall | undefined {
   if (demo) return { name: hostInfo().demo[demo].tool, args: hostInfo().demo[demo].args };
   const tool = listing?.tools.find(({ annotations }) => annotations?.readOnlyHint === true);
-  return tool && { name: tool.name, args: exampleArguments(tool) };
+  return tool && { name: tool.name, args: tool.example };
 }
 
 export function starterConfig({ name, args = {} }: ToolCall = { name: '' }): string {

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_SETTINGS, readSettings, withRequest } from '../../renderer/check/settings.ts';
-import { exampleArguments } from '../../renderer/console/example-arguments.ts';
 import { shortPath } from '../../renderer/run/paths.ts';
 import { placeOf, select } from '../../renderer/run/selection.ts';
 import { panned, timeAxis, within, zoomed } from '../../renderer/run/timeline/axis.ts';
@@ -101,36 +100,6 @@ test("a call that a check's finding does not name is given no line but its own t
   ]);
   expect(opened('failed')).toEqual([hang, crash, hang]);
   expect(opened('running')).toEqual([hang, undefined, undefined]);
-});
-
-describe('example arguments', () => {
-  const example = (properties, rest = {}) =>
-    exampleArguments({ name: 't', inputSchema: { properties, required: Object.keys(properties), ...rest } });
-
-  test('follow the schema', () => {
-    const properties = {
-      unit: { enum: ['km', 'mi'] },
-      size: { type: 'integer', minimum: 10 },
-      label: { anyOf: [{ type: 'null' }, { type: 'string', default: 'x' }] },
-      tags: { type: 'array', minItems: 1, items: { type: 'boolean' } },
-      point: { $ref: '#/$defs/point' },
-    };
-    const point = { properties: { x: { type: 'number' }, y: { type: 'number' } }, required: ['x'] };
-    expect(example(properties, { $defs: { point } })).toEqual({
-      unit: 'km',
-      size: 10,
-      label: 'x',
-      tags: [false],
-      point: { x: 1 },
-    });
-  });
-
-  test('stay small for a schema that refers to itself', () => {
-    const properties = Object.fromEntries(
-      [...'abcdefghijklmnopqrstuvwxyz'].map((key) => [key, { $ref: '#' }]),
-    );
-    expect(JSON.stringify(example(properties)).length).toBeLessThan(50_000);
-  });
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../client/json-rpc.ts';
+import { propertiesOf } from '../../schema/valid-arguments.ts';
 import type { Subject } from '../subject.ts';
-import { propertiesOf } from './valid.ts';
 
 const MAX_CHOICES = 6;
 const NO_SUCH_THING = 'no-such-thing';

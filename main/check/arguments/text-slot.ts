@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../client/json-rpc.ts';
+import { propertiesOf } from '../../schema/valid-arguments.ts';
 import type { Subject } from '../subject.ts';
-import { propertiesOf } from './valid.ts';
 
 const CONSTRAINTS = ['enum', 'const', 'pattern', 'format'];
 

@@ -45,6 +45,7 @@ export class CallLog {
       index: call.index,
       request_id: call.requestId,
       tool: this.#redactor.name(call.operation.name),
+      args: call.args && this.#redactor.excerpt(JSON.stringify(call.args), REPLY_CHARS),
       start_ms: this.#timeline.at(call.startedAt),
       end_ms: call.pending ? undefined : this.#timeline.at(call.endedAt),
       outcome: call.outcome,

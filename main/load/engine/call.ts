@@ -33,6 +33,8 @@ export class Call implements CallHandler {
   phase: Tally | undefined;
   /** A success of it is left out of the numbers. A failure never is. */
   warmUp = false;
+  /** For the timeline, where the run's settings do not say them. */
+  args: JsonObject | undefined;
   index = 0;
   requestId = 0;
   pending = false;

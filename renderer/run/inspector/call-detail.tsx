@@ -6,20 +6,18 @@ import { formatJson } from '../../ui/format.ts';
 import { outcomeOf } from '../outcomes.ts';
 import { isProbe, type RunState } from '../run-state.ts';
 
-/** Only a probe's calls all have the same arguments. Those of other runs vary, and are not kept. */
+/** A probe's calls all have the arguments of its request. A load's are not kept. */
 export function CallRequest({ call, run }: { call: CallRecord; run: RunState }): ReactNode {
-  const usual = run.result?.check?.tools.find(({ name }) => name === call.tool)?.args;
-  const args = isProbe(run) ? run.request.args : usual;
+  const args = isProbe(run) ? formatJson(run.request.args) : call.args;
   return (
     <section aria-label="Request">
       <h3 className="section-title">
         Request
         <span className="muted">
           call {call.index} to {call.tool}, id {call.request_id}
-          {usual && " · the tool's usual arguments"}
         </span>
       </h3>
-      {args && <pre className="output">{formatJson(args)}</pre>}
+      {args && <pre className="output">{args}</pre>}
     </section>
   );
 }

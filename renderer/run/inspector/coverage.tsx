@@ -15,6 +15,12 @@ const TOOL_LOOKS: Record<ToolReport['status'], Look & { why?: string }> = {
   refused: { label: 'Refused', icon: 'warning', tone: 'warn' },
   answered: { label: 'Answered', icon: 'passed', tone: 'good' },
   'not-reached': { label: 'Not reached', icon: 'idle', tone: 'neutral', why: 'It had no turn.' },
+  paired: {
+    label: 'Paired',
+    icon: 'passed',
+    tone: 'neutral',
+    why: 'It is called only to look for lost updates.',
+  },
   'left-out': { label: 'Left out', icon: 'stopped', tone: 'neutral', why: 'It is not marked read-only.' },
 };
 

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../../client/json-rpc.ts';
 import { comparable } from '../../../../load/analysis/json-difference.ts';
+import { propertiesOf } from '../../../../schema/valid-arguments.ts';
 import { withText } from '../../../arguments/text-slot.ts';
-import { propertiesOf } from '../../../arguments/valid.ts';
 import type { Subject } from '../../../subject.ts';
 
 const OTHER_TEXT = 'other';

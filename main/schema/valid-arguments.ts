@@ -1,6 +1,6 @@
-import type { Tool } from '../../../shared/jobs.ts';
-import { isObject, type JsonObject } from '../../client/json-rpc.ts';
-import { sampleOf } from '../../schema/sample.ts';
+import type { Tool } from '../../shared/jobs.ts';
+import { isObject, type JsonObject } from '../../shared/json.ts';
+import { sampleOf } from './sample.ts';
 
 const SEED = 1;
 const WORD = 'test';
@@ -16,7 +16,7 @@ const ADDRESSES = new Map<unknown, string>([
   ['ipv4', '192.0.2.1'],
   ['ipv6', '2001:db8::1'],
 ]);
-const GIVEN_BY = ['const', 'enum', 'default', 'examples'];
+const SCALARS = new Set<unknown>(['string', 'number', 'integer', 'boolean']);
 
 /** Arguments that fit a tool's input schema, the likeliest to be accepted first. */
 export function validArguments({ inputSchema = {} }: Tool): JsonObject[] {
@@ -50,7 +50,15 @@ export function propertiesOf({ properties }: JsonObject = {}): Map<string, JsonO
 
 /** A random number may be a count of seconds to wait, so what the schema leaves open is kept small and plain. */
 function modest(value: unknown, schema: JsonObject): unknown {
-  if (GIVEN_BY.some((keyword) => schema[keyword] !== undefined && schema[keyword] !== null)) return value;
+  const listAt = (keyword: string): unknown[] => (Array.isArray(schema[keyword]) ? schema[keyword] : []);
+  const given = [schema.const, listAt('examples')[0], schema.default, ...listAt('enum')].find(
+    (each) => (each ?? null) !== null,
+  );
+  if (given !== undefined) return given;
+  const plain = listAt('anyOf')
+    .filter(isObject)
+    .find(({ type }) => SCALARS.has(type));
+  if (plain) return sampleOf(plain, { seed: SEED, refine: modest });
   const limit = (keyword: string, otherwise: number): number =>
     typeof schema[keyword] === 'number' ? schema[keyword] : otherwise;
   const types = [schema.type].flat();
