@@ -14,21 +14,22 @@ import { holdsRedacted } from './redacted.ts';
 const MAX_LISTED = 100;
 const MAX_PATHS_A_REPLY = 10;
 const MAX_RIVALS = 200;
-const ROWS_SHOWN = 10;
+const ROWS_SHOWN = 20;
 
 interface Reply {
   result?: JsonObject;
   failure?: RequestFailure;
 }
 
-type Listed = { call: number; name: string; path: string; recorded: string; replayed: string };
+/** One path of one operation, with the first call whose reply differs there. */
+type Listed = { name: string; path: string; count: number; call: number; recorded: string; replayed: string };
 
 /** Holds each reply against the recorded one. */
 export class Replies {
   readonly #run: LoadRun;
   readonly #settings: ReplaySettings;
   readonly #ignored: RegExp[];
-  readonly #listed: Listed[] = [];
+  readonly #listed = new Map<string, Listed>();
   #compared = 0;
   #differing = 0;
   #errorsAgain = 0;
@@ -51,7 +52,7 @@ export class Replies {
     }
     this.#compared += 1;
     if (found.length > 0) this.#differing += 1;
-    for (const difference of found.slice(0, MAX_LISTED - this.#listed.length)) this.#list(call, difference);
+    for (const difference of found) this.#list(call, difference);
     if (!isError(recorded) || !isError(call)) return call.category;
     this.#errorsAgain += 1;
     return undefined;
@@ -59,22 +60,21 @@ export class Replies {
 
   report(): void {
     const { report } = this.#run;
-    const listed = this.#listed;
+    const listed = [...this.#listed.values()];
     report.divergence_count = this.#differing;
     report.expected_rejection_count = this.#errorsAgain || undefined;
     report.details.differences = listed;
     if (listed.length === 0) return;
     report.tables.push({
       title: 'Replies that differ',
-      columns: ['Call', 'To', 'Path', 'Recorded', 'Now'],
-      rows: listed.slice(0, ROWS_SHOWN).map((row) => Object.values(row)),
+      columns: ['Operation', 'Path', 'Replies'],
+      rows: listed.slice(0, ROWS_SHOWN).map(({ name, path, count }) => [name, path, count]),
     });
-    report.findings.push(this.#finding());
+    report.findings.push(this.#finding(listed));
   }
 
-  #finding(): Finding {
+  #finding(listed: Listed[]): Finding {
     const { failOnDiff } = this.#settings;
-    const listed = this.#listed;
     const names = someOf([...new Set(listed.map(({ name }) => name))]);
     return {
       kind: 'reply-differs',
@@ -104,15 +104,14 @@ export class Replies {
   }
 
   #list({ index, operation }: Call, difference: Difference): void {
+    const key = `${operation.name} ${difference.path}`;
+    const known = this.#listed.get(key);
+    if (known) known.count += 1;
+    if (known || this.#listed.size === MAX_LISTED) return;
     const { redactor } = this.#run;
-    const { path, left, right } = quoteDifference(difference, redactor);
-    this.#listed.push({
-      call: index,
-      name: redactor.name(operation.name),
-      path,
-      recorded: left,
-      replayed: right,
-    });
+    const { path, left: recorded, right: replayed } = quoteDifference(difference, redactor);
+    const name = redactor.name(operation.name);
+    this.#listed.set(key, { name, path, count: 1, call: index, recorded, replayed });
   }
 }
 

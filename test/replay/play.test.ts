@@ -78,6 +78,7 @@ describe.concurrent('a replay', () => {
     expect(plain).toMatchObject({ passed: true, divergence_count: 1, expected_rejection_count: 1 });
     expect(plain.details.differences).toEqual(
       ['at', 'rows[0].id'].map((path) => ({
+        count: 1,
         call: 1,
         name: 'echo',
         path: `$.content[0].text.${path}`,
