@@ -16,7 +16,6 @@ const ADDRESSES = new Map<unknown, string>([
   ['ipv4', '192.0.2.1'],
   ['ipv6', '2001:db8::1'],
 ]);
-const SCALARS = new Set<unknown>(['string', 'number', 'integer', 'boolean']);
 
 /** Arguments that fit a tool's input schema, the likeliest to be accepted first. */
 export function validArguments({ inputSchema = {} }: Tool): JsonObject[] {
@@ -24,7 +23,11 @@ export function validArguments({ inputSchema = {} }: Tool): JsonObject[] {
   const { examples: _, ...schema } = inputSchema;
   const sample = (optionals: boolean): JsonObject => {
     try {
-      const args = sampleOf({ type: 'object', ...schema }, { seed: SEED, optionals, refine: modest });
+      const args = sampleOf(withoutNulls({ type: 'object', ...schema }), {
+        seed: SEED,
+        optionals,
+        refine: modest,
+      });
       return isObject(args) ? args : {};
     } catch {
       // The server is the judge of what a schema means that no library can read.
@@ -48,6 +51,18 @@ export function propertiesOf({ properties }: JsonObject = {}): Map<string, JsonO
   return new Map(entries.map(([name, schema]) => [name, isObject(schema) ? schema : {}]));
 }
 
+/** Null shows least of a tool, so it is left only where it is the one choice. */
+function withoutNulls(schema: JsonObject): JsonObject {
+  const isNull = (choice: unknown): boolean =>
+    choice === 'null' || (isObject(choice) && choice.type === 'null');
+  const drop = (keyword: string, value: unknown): unknown => {
+    if (keyword === 'default' && value === null) return undefined;
+    const isChoice = ['anyOf', 'oneOf', 'type'].includes(keyword) && Array.isArray(value) && value.length > 1;
+    return isChoice ? value.filter((choice) => !isNull(choice)) : value;
+  };
+  return JSON.parse(JSON.stringify(schema, drop));
+}
+
 /** A random number may be a count of seconds to wait, so what the schema leaves open is kept small and plain. */
 function modest(value: unknown, schema: JsonObject): unknown {
   const listAt = (keyword: string): unknown[] => (Array.isArray(schema[keyword]) ? schema[keyword] : []);
@@ -55,10 +70,6 @@ function modest(value: unknown, schema: JsonObject): unknown {
     (each) => (each ?? null) !== null,
   );
   if (given !== undefined) return given;
-  const plain = listAt('anyOf')
-    .filter(isObject)
-    .find(({ type }) => SCALARS.has(type));
-  if (plain) return sampleOf(plain, { seed: SEED, refine: modest });
   const limit = (keyword: string, otherwise: number): number =>
     typeof schema[keyword] === 'number' ? schema[keyword] : otherwise;
   const types = [schema.type].flat();
