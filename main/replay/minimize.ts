@@ -7,6 +7,7 @@ import { runPlan } from '../load/run-plan.ts';
 import { sentMessages } from './messages.ts';
 import { planFor } from './replay-job.ts';
 import { ReplayScenario } from './replay-scenario.ts';
+import { addLast } from './sessions.ts';
 
 const MAX_TRIALS = 100;
 const MAX_MINUTES = 10;
@@ -87,9 +88,11 @@ class Search {
       return failure !== undefined;
     };
     const { suspects } = best;
-    const sent = [...sentMessages(best.script).keys()];
-    const shortcut = suspects.length > 0 && suspects.length < sent.length && (await fails(suspects));
-    await dropNeedless(shortcut ? suspects : sent, fails);
+    if (suspects.length > 0 && suspects.length < sentMessages(best.script).size) await fails(suspects);
+    // Most tools have no part in a failure, and one trial clears all the calls of such a tool.
+    const groups = byOperation(best.script);
+    if (groups.some((group) => group.length > 1)) await dropNeedless(groups, (kept) => fails(kept.flat()));
+    await dropNeedless([...sentMessages(best.script).keys()], fails);
     return best.script;
   }
 
@@ -120,9 +123,15 @@ class Search {
         ...only(script, player.sent),
         questions: script.questions.filter((question) => asked.has(question)),
       },
-      suspects: blamed.flatMap((call) => player.messageOfCall.get(call) ?? []).sort((a, b) => a - b),
+      suspects: blamed.flatMap((call) => player.messageOfCall.get(call) ?? []),
     };
   }
+}
+
+function byOperation(script: Script): number[][] {
+  const groups = new Map<string, number[]>();
+  for (const [index, { tool, method }] of sentMessages(script)) addLast(groups, tool ?? method, index);
+  return [...groups.values()];
 }
 
 function only(script: Script, messages: readonly number[]): Script {

@@ -42,7 +42,7 @@ function hintForFailure(run: LoadRun, { kind, name, tally }: Operation): string 
     return `No call to it succeeded. Check its ${kind === 'resource' ? 'URI' : 'name and arguments'}.`;
   const required = run.links.first?.tools.find((tool) => tool.name === name)?.inputSchema?.required;
   const names = Array.isArray(required) ? run.redactor.code(required.join(', ')) : '';
-  return `No call to it succeeded. Check the arguments (--args, or args in a config) against its input schema${names && `, which requires ${names}`}.`;
+  return `No call to it succeeded. Check the arguments (--args) against its input schema${names && `, which requires ${names}`}.`;
 }
 
 function slowFinding(run: LoadRun, operation: Operation, { count, calls, slowestMs }: Trouble): Finding {
