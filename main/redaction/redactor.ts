@@ -7,7 +7,8 @@ import { partsOf, spellingsOf } from './spellings.ts';
 
 const MIN_LENGTH_IN_CODE = 8;
 /** Each one makes the patterns anew. Further ones, and longer ones, are hidden word by word. */
-const LEARNED_IN_FULL = { count: 200, chars: 4_096 };
+const LEARNED_IN_FULL = { count: 100, passwords: 300, chars: 4_096 };
+const ONE_WORD = /^[\w-]{6,}$/;
 
 /**
  * Hides secrets in three strengths, since a harmless `--env MODE=slow` must not erase `slow_tool` from a stack.
@@ -32,7 +33,10 @@ export class Redactor {
     for (const secret of secrets) {
       const { value } = secret;
       if (this.#learnedInFull.has(value)) continue;
-      if (this.#learnedInFull.size >= LEARNED_IN_FULL.count || value.length > LEARNED_IN_FULL.chars) {
+      // A stream of request ids or page tokens must leave room for what is no word, as a password.
+      const room =
+        secret.credential && !ONE_WORD.test(value) ? LEARNED_IN_FULL.passwords : LEARNED_IN_FULL.count;
+      if (this.#learnedInFull.size >= room || value.length > LEARNED_IN_FULL.chars) {
         this.learned.add(value);
       } else {
         this.#learnedInFull.add(value);

@@ -93,6 +93,7 @@ function inArguments(value: unknown, credential: boolean, withNumbers = false): 
   if (typeof value === 'string')
     return credential ? inSetting('secret', value) : inUrls(value).filter(isCredential);
   if (typeof value !== 'object' || value === null) return [];
+  if (Array.isArray(value)) return value.flatMap((item) => inArguments(item, credential, withNumbers));
   return Object.entries(value).flatMap(([name, inner]) =>
     inArguments(inner, credential || namesCredential(name), withNumbers),
   );
@@ -100,4 +101,18 @@ function inArguments(value: unknown, credential: boolean, withNumbers = false): 
 
 export function isCredential(secret: Secret): boolean {
   return secret.credential;
+}
+
+/** For a server whose whole environment is inherited: each credential in it, however short, and those in URLs. */
+export function secretsInEnvironment(env: NodeJS.ProcessEnv): Secret[] {
+  return Object.entries(env).flatMap(([name, value = '']) =>
+    namesCredential(name) ? inSetting(name, value) : inUrls(value).filter(isCredential),
+  );
+}
+
+/** For a request that passes by. A short value under a harmless name, such as a retry count, would match innocent text. */
+export function secretsInHeaders(headers: readonly [string, unknown][], url: string): Secret[] {
+  return [...headers.flatMap(([name, value]) => inSetting(name, String(value))), ...inUrls(url)].filter(
+    ({ value, credential }) => credential || value.length >= MIN_INHERITED_LENGTH,
+  );
 }

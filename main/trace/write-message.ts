@@ -7,7 +7,7 @@ import { namesCredential, secretsInArguments } from '../redaction/secrets.ts';
 
 const MAX_BODY_CHARS = 16 * 1024 * 1024;
 /** Where a message has names of the user's. Elsewhere a name such as `progressToken` is the protocol's. */
-const USER_FIELDS = new Set<unknown>(['arguments', 'inputResponses', 'structuredContent', 'content']);
+const USER_FIELDS = ['arguments', 'inputResponses', 'structuredContent', 'content'];
 /** Without these a message could not be played. */
 const ENVELOPE = new Set<unknown>(['jsonrpc', 'id', 'method']);
 /** These can spell a secret in a way that only parsing shows. */
@@ -20,7 +20,7 @@ export function recordMessage(text: string, redactor: Redactor, parsed = parseJs
   const { id, method } = isObject(parsed) ? parsed : ({} as Record<string, unknown>);
   const named = typeof method === 'string' ? method : undefined;
   try {
-    const fields = [parsed].flat().flatMap(userFieldsOf);
+    const fields = Array.isArray(parsed) ? parsed.map(userFieldsOf) : userFieldsOf(parsed);
     const secrets = secretsInArguments(fields);
     redactor.learn(secrets);
     if (text.length > MAX_BODY_CHARS) return omitted();
@@ -40,9 +40,7 @@ export function recordMessage(text: string, redactor: Redactor, parsed = parseJs
 
 function userFieldsOf(message: unknown): unknown[] {
   const payload = isObject(message) && (message.params ?? message.result);
-  return isObject(payload)
-    ? Object.keys(payload).flatMap((key) => (USER_FIELDS.has(key) ? [payload[key]] : []))
-    : [];
+  return isObject(payload) ? USER_FIELDS.map((key) => payload[key]) : [];
 }
 
 /** Edits the text in place, so that all else stays as it was written, such as a number of 20 digits. */
@@ -82,5 +80,8 @@ function hideValues(text: string, redactor: Redactor): Pick<RecordedMessage, 'bo
 }
 
 function isSecretField([, field, ...names]: JSONPath): boolean {
-  return USER_FIELDS.has(field) && names.some((name) => typeof name === 'string' && namesCredential(name));
+  return (
+    USER_FIELDS.includes(String(field)) &&
+    names.some((name) => typeof name === 'string' && namesCredential(name))
+  );
 }
