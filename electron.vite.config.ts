@@ -27,6 +27,7 @@ export default defineConfig({
           cli: 'main/cli/index.ts',
           desktop: 'main/desktop/index.ts',
           'desktop-job': 'main/desktop/job-entry.ts',
+          'tap-recorder': 'main/workbench/tap-recorder.ts',
           'web-job': 'main/web/job-entry.ts',
         },
       },

@@ -45,6 +45,9 @@ export const findingKindSchema = z.enum([
   'pagination-loop',
   'unstable-order',
   'tools-not-checked',
+  'request-unanswered',
+  'timeout-not-cancelled',
+  'bad-client-message',
 ]);
 
 /** The smallest thing that provokes a fault, smallest first. */

@@ -1,21 +1,18 @@
 #!/usr/bin/env node
-import { CommanderError } from 'commander';
+import { Command, CommanderError } from 'commander';
 import { toErrorReport, WorkbenchError } from '../../shared/errors.ts';
+import { PRODUCT_NAME } from '../../shared/package.ts';
+import { declareTap } from './declare-tap.ts';
 import { EXIT } from './exit-codes.ts';
-import { buildProgram } from './program.ts';
 
-const stop = new AbortController();
-for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-  // The first signal lets the command end its servers and save what it has. A second one ends it at once.
-  process.once(name, () => stop.abort());
-}
 // A reader such as `head` may leave early, and the servers must still be stopped.
 process.stdout.on('error', () => {});
 process.stderr.on('error', () => {});
 
 try {
   const words = process.argv.slice(2);
-  await buildProgram(stop.signal).parseAsync(words.length > 0 ? words : ['ui'], { from: 'user' });
+  const program = words[0] === 'tap' ? tapAlone() : await wholeProgram();
+  await program.parseAsync(words.length > 0 ? words : ['ui'], { from: 'user' });
 } catch (thrown) {
   if (thrown instanceof CommanderError && thrown.exitCode === 0) {
     process.exitCode = EXIT.passed;
@@ -23,10 +20,27 @@ try {
     const { printError } = await import('./output.ts');
     printError(
       toErrorReport(thrown instanceof CommanderError ? usageError(thrown) : thrown),
-      process.argv.includes('--json'),
+      // What follows `--` is a server's command.
+      process.argv.find((word) => word === '--json' || word === '--') === '--json',
     );
     process.exitCode = EXIT.couldNotRun;
   }
+}
+
+async function wholeProgram(): Promise<Command> {
+  const stop = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    // The first signal lets the command end its servers and save what it has. A second one ends it at once.
+    process.once(name, () => stop.abort());
+  }
+  return (await import('./program.ts')).buildProgram(stop.signal);
+}
+
+/** A client waits while `tap` loads, and its signals are the server's. */
+function tapAlone(): Command {
+  const program = new Command(PRODUCT_NAME).configureOutput({ outputError: () => {} }).exitOverride();
+  declareTap(program);
+  return program;
 }
 
 function usageError({ code, message }: CommanderError): WorkbenchError {

@@ -55,7 +55,7 @@ export function buildProgram(signal: AbortSignal): Command {
 
   declareLoadCommands(program, signal);
   declareCompareCommands(program, signal);
-  declareTap(program, signal);
+  declareTap(program);
   declareReplay(program, signal);
   declareContractCommands(program, signal);
   declareGoldenCommands(program, signal);

@@ -31,7 +31,7 @@ export class StackProbes {
     return new StackProbes(await mkdtemp(join(tmpdir(), 'mcp-workbench-')));
   }
 
-  private constructor(directory: string) {
+  constructor(directory: string) {
     this.directory = directory;
   }
 

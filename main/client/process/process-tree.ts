@@ -4,9 +4,6 @@ import treeKill from 'tree-kill';
 import { isAlive } from '../../is-alive.ts';
 import type { Reaper } from './reaper.ts';
 
-/** Every descendant inherits this variable, so even one that left for a session of its own can be found. */
-export const TREE_MARKER = 'MCP_WORKBENCH_TREE';
-
 type Guard = Pick<Reaper, 'marker' | 'guard' | 'dismiss'>;
 
 /** A process that we started as the leader of its own group, and all that descends from it. */

@@ -1,6 +1,9 @@
 import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import type { Writable } from 'node:stream';
 
+/** Every descendant inherits this variable, so even one that left for a session of its own can be found. */
+export const TREE_MARKER = 'MCP_WORKBENCH_TREE';
+
 const SCRIPT = `
 while read -r line; do pids=$line; done
 kill -s KILL -- $pids $(grep -lsF "$1" /proc/[0-9]*/environ | cut -d/ -f3)

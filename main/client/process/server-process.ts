@@ -5,8 +5,8 @@ import type { Readable, Writable } from 'node:stream';
 import spawn from 'cross-spawn';
 import { settleWithin } from '../../settle-within.ts';
 import type { OutputLog } from './output-log.ts';
-import { ProcessTree, TREE_MARKER } from './process-tree.ts';
-import { Reaper } from './reaper.ts';
+import { ProcessTree } from './process-tree.ts';
+import { Reaper, TREE_MARKER } from './reaper.ts';
 import { SharedStdin } from './shared-stdin.ts';
 import { checkDirectory, spawnError } from './spawn-errors.ts';
 

@@ -1,5 +1,5 @@
-import { packagePath } from '../../../package-path.ts';
 import type { Runtime } from '../runtime.ts';
+import { nodeEnvironment } from './environment.ts';
 import { ask, liveProcesses } from './processes.ts';
 
 /** Only a server that is already blocked takes this long. */
@@ -7,15 +7,8 @@ const ARM_TIMEOUT_MS = 1_000;
 const WEIGH_TIMEOUT_MS = 5_000;
 
 export const nodeRuntime: Runtime = {
-  environment({ directory, env, traceEverything }) {
-    // Inside double quotes, NODE_OPTIONS takes a backslash as an escape.
-    const preload = packagePath('resources', 'probes', 'node', 'preload.cjs').replace(/["\\]/g, '\\$&');
-    return {
-      NODE_OPTIONS: `--require "${preload}" ${env.NODE_OPTIONS ?? ''}`.trim(),
-      MCP_WORKBENCH_NODE_PROBE: directory,
-      MCP_WORKBENCH_NODE_TRACE: traceEverything ? 'everything' : 'calls',
-    };
-  },
+  environment: ({ directory, env, traceEverything }) =>
+    nodeEnvironment(directory, env, traceEverything ? 'everything' : 'calls'),
 
   async arm({ directory }) {
     const processes = await liveProcesses(directory);

@@ -1,0 +1,194 @@
+import { STARTUP_TIMEOUT_MS } from '../../shared/defaults.ts';
+import type { TapRequest } from '../../shared/tap.ts';
+import { formatMs } from '../../shared/wording.ts';
+import { leftInBuffer, UNTIL_EOF } from '../diagnose/states/reply-not-flushed.ts';
+import { quoteFrom } from '../diagnose/wire/bytes.ts';
+import { stateFinding } from '../diagnose/wire-findings.ts';
+import type { Conversation } from './conversation.ts';
+import { diagnoseCalls, type TappedServer } from './diagnose-calls.ts';
+import type { FindingBook } from './finding-book.ts';
+import type { Ledger } from './ledger.ts';
+import { isOpenEnded, nameOf, type SeenCall, toolOf } from './seen-call.ts';
+import { requestUnanswered, slowCall, timeoutNotCancelled } from './seen-faults.ts';
+
+/** Progress restarts a call's clock for this long. */
+const PROGRESS_CEILING_MS = 10 * 60_000;
+/** A person may have to read these before the client can answer. */
+const ASKS_A_PERSON = /^(elicitation|sampling)\//;
+const PERSON_MS = 2 * 60_000;
+/** These wait for the server to load. */
+const HANDSHAKE = /^(initialize|server\/discover)$/;
+/** Stacks are taken at most this often, however many calls are late. */
+const BETWEEN_LOOKS_MS = 500;
+
+/** Follows each call past the hang threshold and the grace period, and says what became of it. */
+export class HangWatch {
+  /** When the client closed the server's stdin. */
+  stdinEndedAt: number | undefined;
+  /** Settles when the stacks that are being taken have been read. */
+  looking: Promise<void> | undefined;
+  readonly #request: TapRequest;
+  readonly #ledger: Ledger;
+  readonly #book: FindingBook;
+  readonly #serverOf: (conversation: Conversation) => TappedServer;
+  /** Their stage has changed since their stacks were taken. */
+  readonly #unseen = new WeakSet<SeenCall>();
+  readonly #endedMeanwhile: SeenCall[] = [];
+  #lookedAt = Number.NEGATIVE_INFINITY;
+
+  constructor(
+    request: TapRequest,
+    ledger: Ledger,
+    book: FindingBook,
+    serverOf: (conversation: Conversation) => TappedServer,
+  ) {
+    this.#request = request;
+    this.#ledger = ledger;
+    this.#book = book;
+    this.#serverOf = serverOf;
+  }
+
+  /** `now` is the time up to which all traffic has been read. */
+  check(conversation: Conversation, now: number): void {
+    const { hangThresholdMs, gracePeriodMs } = this.#request;
+    const asksPerson = this.#checkQuestions(conversation, now, PERSON_MS);
+    const isStarting = conversation.transport.name === 'stdio' && conversation.evidence.lastReplyAt === 0;
+    const thresholdMs = isStarting
+      ? Math.max(hangThresholdMs, STARTUP_TIMEOUT_MS - gracePeriodMs)
+      : hangThresholdMs;
+    const late: SeenCall[] = [];
+    for (const call of conversation.pending) {
+      if (now - call.startedAt < thresholdMs) break;
+      // An older server may pass over `server/discover`, and the client then goes on without it.
+      const passedOver = call.method === 'server/discover' && conversation.answeredSentAt > call.startedAt;
+      if (passedOver) conversation.end(call, { at: now, how: 'unknown' });
+      if (passedOver || call.method === 'ping' || isOpenEnded(call.method)) continue;
+      const overMs = now - Math.min(call.aliveAt, call.startedAt + PROGRESS_CEILING_MS) - thresholdMs;
+      if (overMs < 0) continue;
+      const stage = overMs < gracePeriodMs || asksPerson ? 'overdue' : 'stuck';
+      if (call.stage !== stage && call.stage !== 'stuck') {
+        call.stage = stage;
+        this.#unseen.add(call);
+        this.#ledger.show(call, 'late');
+      }
+      late.push(call);
+    }
+    const mayLook = !this.looking && now - this.#lookedAt >= BETWEEN_LOOKS_MS;
+    if (mayLook && late.some((call) => this.#unseen.has(call))) this.#look(conversation, late, now);
+  }
+
+  /** A late call that is sent again was given up. */
+  onBegan(call: SeenCall, { pending }: Conversation): void {
+    const sameAs = ({ method, params }: SeenCall): string =>
+      JSON.stringify([method, { ...params, _meta: undefined }]);
+    for (const earlier of pending) {
+      if (call.startedAt - earlier.startedAt < this.#request.hangThresholdMs) return;
+      if (earlier.stage === 'stuck' && nameOf(earlier) === nameOf(call) && sameAs(earlier) === sameAs(call)) {
+        this.#notCancelled(earlier, call.startedAt, 'sent the same request again');
+        return;
+      }
+    }
+  }
+
+  onEnded(call: SeenCall): void {
+    const { ending, stage, method } = call;
+    if (!ending || method === 'ping' || isOpenEnded(method)) return;
+    // It may have passed the threshold and returned between two checks.
+    const isLate = ending.at - call.aliveAt >= this.#request.hangThresholdMs;
+    if (stage === 'fresh' && isLate && !HANDSHAKE.test(method)) call.stage = 'overdue';
+    if (call.stage === 'fresh') return;
+    this.#ledger.show(call, 'late');
+    if (this.looking) this.#endedMeanwhile.push(call);
+    else this.#conclude(call);
+  }
+
+  /** At the end of a session, a question that is still out will never be answered. */
+  onClosed(conversation: Conversation, at: number): void {
+    this.#checkQuestions(conversation, at, 0);
+  }
+
+  /** Whether a person may still be thinking about one of them. */
+  #checkQuestions(conversation: Conversation, now: number, personMs: number): boolean {
+    const { hangThresholdMs, gracePeriodMs } = this.#request;
+    let asksPerson = false;
+    for (const { method, at } of conversation.evidence.serverRequests.waiting.values()) {
+      const waitedMs = now - at;
+      if (ASKS_A_PERSON.test(method) && waitedMs < personMs) asksPerson = true;
+      else if (waitedMs >= hangThresholdMs + (personMs && gracePeriodMs)) {
+        this.#book.add(requestUnanswered(quoteFrom(this.#serverOf(conversation), method), waitedMs));
+        break;
+      }
+    }
+    return asksPerson;
+  }
+
+  #look(conversation: Conversation, calls: SeenCall[], now: number): void {
+    for (const call of calls) this.#unseen.delete(call);
+    const stuck = calls.filter(({ stage }) => stage === 'stuck');
+    const earlier = calls.map(({ diagnosis }) => diagnosis);
+    this.#lookedAt = now;
+    this.looking = diagnoseCalls(this.#serverOf(conversation), calls, now)
+      .catch(() => {})
+      .then(() => {
+        this.looking = undefined;
+        // Stacks that were taken as the call or the server ended may show less than the ones before.
+        for (const [index, call] of calls.entries())
+          if (earlier[index]?.location && !call.diagnosis?.location) call.diagnosis = earlier[index];
+        for (const call of stuck) if (!call.ending) this.#accuse(call);
+        for (const call of this.#endedMeanwhile.splice(0)) this.#conclude(call);
+      });
+  }
+
+  #conclude(call: SeenCall): void {
+    const { ending: { at = 0, how, result } = {}, diagnosis, index } = call;
+    if (how === 'crashed' || how === 'unknown' || how === 'redirected') return;
+    if (how !== 'replied') {
+      const end = how === 'cut-off' ? 'The connection ended under' : 'The client gave up on';
+      this.#accuse(call, `${end} call ${index} after ${formatMs(at - call.startedAt)}.`);
+      if (how === 'abandoned')
+        this.#notCancelled(call, at, call.exchange ? 'closed its connection' : 'ended the session');
+      return;
+    }
+    const cameAtEof = this.stdinEndedAt !== undefined && at >= this.stdinEndedAt;
+    // An error is how a shutdown ends a handler that is stuck.
+    if (cameAtEof && (!result || result.isError)) {
+      this.#accuse(call, 'It ended only with the session.');
+      return;
+    }
+    this.#book.acquit(index);
+    if (cameAtEof && diagnosis && !diagnosis.location && at - (this.stdinEndedAt ?? 0) < BETWEEN_LOOKS_MS)
+      this.#book.add(stateFinding({ kind: 'reply-not-flushed', ...leftInBuffer(UNTIL_EOF) }));
+    else if (!call.waitedOnClient)
+      this.#book.add({
+        ...slowCall(this.#nameOf(call), index, at - call.startedAt, diagnosis),
+        tool: this.#toolOf(call),
+      });
+  }
+
+  /** It is an error only once the grace period has run out. */
+  #accuse({ diagnosis, stage, index }: SeenCall, ending?: string): void {
+    if (!diagnosis) return;
+    const observations = [...diagnosis.evidence.observations, ...(ending ? [ending] : [])];
+    const severity = stage === 'stuck' ? 'error' : 'warning';
+    this.#book.add({
+      ...diagnosis,
+      severity,
+      evidence: { ...diagnosis.evidence, observations, calls: [index] },
+    });
+  }
+
+  #notCancelled(call: SeenCall, at: number, how: string): void {
+    this.#book.add({
+      ...timeoutNotCancelled(this.#nameOf(call), at - call.startedAt, how),
+      tool: this.#toolOf(call),
+    });
+  }
+
+  #nameOf(call: SeenCall): string {
+    return this.#ledger.nameOf(nameOf(call));
+  }
+
+  #toolOf(call: SeenCall): string | undefined {
+    return toolOf(call) && this.#nameOf(call);
+  }
+}
