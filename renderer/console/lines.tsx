@@ -17,9 +17,12 @@ const NAMES: Record<StreamName, string> = {
   stderr: 'Lines of stderr',
 };
 
-/** One stream's lines with a search, and the chosen one in full. */
 export function Lines({ serverId, stream }: { serverId: string; stream: StreamName }): ReactNode {
-  const lines = useConsole(serverId, 'lines')[stream];
+  return <LineList lines={useConsole(serverId, 'lines')[stream]} stream={stream} />;
+}
+
+/** One stream's lines with a search, and the chosen one in full. */
+export function LineList({ lines, stream }: { lines: readonly Line[]; stream: StreamName }): ReactNode {
   const [typed, setTyped] = useState('');
   const [chosen, setChosen] = useState<Line>();
   const [raw, setRaw] = useState(false);

@@ -4,6 +4,7 @@ import type { Finding } from '../../shared/findings.ts';
 import type { ProbeRequest } from '../../shared/jobs.ts';
 import type { RunResult } from '../../shared/run-result.ts';
 import type { RunStatus, StoredRun } from '../../shared/runs.ts';
+import { isTapRequest, type StoredTapRequest } from '../../shared/tap.ts';
 import type { Frame } from '../../shared/timeline.ts';
 
 /** A run as the page knows it, whether it is live or read from the store. */
@@ -21,13 +22,22 @@ export interface RunState {
   failure?: ErrorReport;
 }
 
-/** A check or a deadlock probe: the runs that the Check tab makes, and that have a timeline. */
+/** A check or a deadlock probe: the runs that the Check tab makes. */
 export interface CheckRun extends RunState {
   request: CheckRequest | ProbeRequest;
 }
 
 export function isCheckOrProbe(run: RunState): run is CheckRun {
   return !('scenario' in run.request);
+}
+
+/** A run with a timeline. */
+export interface TimedRun extends RunState {
+  request: CheckRun['request'] | StoredTapRequest;
+}
+
+export function isTimed(run: RunState): run is TimedRun {
+  return isCheckOrProbe(run) || isTapRequest(run.request);
 }
 
 export function isProbe(run: RunState): run is RunState & { request: ProbeRequest } {

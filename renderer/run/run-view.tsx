@@ -1,12 +1,13 @@
 import './run.css';
 import { type ReactNode, useState } from 'react';
 import type { ToolReport } from '../../shared/check.ts';
+
 import { Button } from '../ui/button.tsx';
 import { FailureDetail } from '../ui/failure.tsx';
 import { EXPERIMENT_LOOKS, experimentsOf } from './experiments.ts';
 import { Inspector } from './inspector/inspector.tsx';
 import { Measures } from './measures.tsx';
-import { findingsOf, isCheckOrProbe, type RunState } from './run-state.ts';
+import { findingsOf, isTimed, type RunState } from './run-state.ts';
 import { type Choice, select } from './selection.ts';
 import { Timeline } from './timeline/timeline.tsx';
 import { Verdict } from './verdict.tsx';
@@ -32,7 +33,7 @@ export function RunView({ run, onRunAgain, onEditTool, children }: RunViewProps)
   const unexplained =
     error && run.status === 'error' && (hasCalls || !findings.some(({ severity }) => severity === 'error'));
   const hasEvidence = hasCalls || findings.length > 0 || Boolean(run.result?.check);
-  const hasTimeline = isCheckOrProbe(run) && (run.status === 'running' || hasCalls);
+  const hasTimeline = isTimed(run) && (run.status === 'running' || hasCalls);
 
   return (
     <div className="run">
@@ -46,7 +47,7 @@ export function RunView({ run, onRunAgain, onEditTool, children }: RunViewProps)
       </Verdict>
       {run.status === 'running' && <ExperimentStrip run={run} />}
       {unexplained && <FailureDetail error={error} />}
-      {!isCheckOrProbe(run) && <Measures run={run} />}
+      {!isTimed(run) && <Measures run={run} />}
       {hasTimeline && <Timeline key={run.id} run={run} selected={selection.call} onChoose={choose} />}
       {(hasTimeline || hasEvidence) && (
         <Inspector run={run} selection={selection} onChoose={choose} onEditTool={onEditTool} />

@@ -1,10 +1,11 @@
 import type { Finding, FindingKind } from '../../shared/findings.ts';
 import type { Location, Stack } from '../../shared/stacks.ts';
+import { isTapRequest } from '../../shared/tap.ts';
 import type { CallRecord } from '../../shared/timeline.ts';
 import { experimentsOf } from './experiments.ts';
 import { findingsOf, isUntested, type RunState } from './run-state.ts';
 
-export type Panel = 'findings' | 'call' | 'experiments' | 'tools' | 'stderr';
+export type Panel = 'findings' | 'call' | 'experiments' | 'tools' | 'stderr' | 'traffic';
 
 /** What the inspector shows. A call comes with the finding that explains it. */
 export interface Selection {
@@ -81,6 +82,7 @@ export function select(run: RunState, choice: Choice | undefined): Selection {
   if (choice) return ofFinding(findings.find((finding) => keyOf(finding) === choice.finding));
   if (isUntested(run) && run.result?.check?.tools.length) return { panel: 'tools' };
   if (findings.length > 0) return ofFinding();
+  if (isTapRequest(run.request)) return { panel: 'traffic' };
   if (run.status === 'passed' && run.result?.check) return { panel: 'tools' };
   if (experimentsOf(run).length > 0) return { panel: 'experiments' };
   return ofCall(run.result && !run.result.error ? calls[0] : undefined);

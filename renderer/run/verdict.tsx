@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatElapsed } from '../../shared/measures.ts';
+import { isTapRequest } from '../../shared/tap.ts';
 import { countOf, formatMs } from '../../shared/wording.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Prose } from '../ui/prose.tsx';
@@ -37,6 +38,8 @@ function sentence(run: RunState): string {
   const final = failure?.message ?? result?.summary;
   if (final) return final;
   if (status !== 'running') return 'The run was interrupted before it had a verdict.';
+  if (isTapRequest(request))
+    return `Recording: ${countOf(trace.totals?.throughput.total_requests ?? 0, 'request')} ended${found > 0 ? `, with ${countOf(found, 'finding')}` : ''}…`;
   if (experiments.length > 0 && trace.phase === 'calling') return `Checking: ${progress}…`;
   switch (trace.phase) {
     case 'starting':

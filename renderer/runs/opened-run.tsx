@@ -7,6 +7,7 @@ import { isCheckOrProbe } from '../run/run-state.ts';
 import { RunView } from '../run/run-view.tsx';
 import { useCommand } from '../shell/commands.ts';
 import { notify } from '../shell/store.ts';
+import { ReplayBar } from '../tap/replay-bar.tsx';
 import { Button } from '../ui/button.tsx';
 import { CommandBar } from '../ui/command-bar.tsx';
 import { Failure } from '../ui/failure.tsx';
@@ -50,6 +51,7 @@ export function OpenedRun({ id }: { id: string }): ReactNode {
         {!run && !error && <Placeholder busy title="Reading the run" />}
       </div>
       {check && <CommandBar command={equivalentCommand(check.request)} />}
+      {run && <ReplayBar run={run} />}
       {run && !live && (
         <CommandBar label="Export" command={`${PRODUCT_NAME} export ${id} --format ${format}`} />
       )}

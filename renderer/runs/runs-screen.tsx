@@ -5,6 +5,7 @@ import { RUN_STATUSES, type RunStatus, type RunSummary } from '../../shared/runs
 import { countOf } from '../../shared/wording.ts';
 import { useCommand } from '../shell/commands.ts';
 import { notify } from '../shell/store.ts';
+import { TapButton } from '../tap/tap-dialog.tsx';
 import { Button } from '../ui/button.tsx';
 import { CommandBar } from '../ui/command-bar.tsx';
 import { Failure } from '../ui/failure.tsx';
@@ -31,6 +32,8 @@ export function RunsScreen(): ReactNode {
             (shown.length < runs.length ? `${shown.length.toLocaleString('en-US')} of ${total}` : total)}
           {chosen.length > 0 && `, ${chosen.length.toLocaleString('en-US')} picked`}
         </span>
+        <span className="spacer" />
+        <TapButton />
       </header>
       {!error && Boolean(runs?.length) && (
         <div className="toolbar">

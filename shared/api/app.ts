@@ -17,6 +17,8 @@ export interface HostInfo {
   /** Where a command runs unless it is given a folder. */
   cwd: string;
   windows: boolean;
+  /** The words that start the CLI from anywhere. */
+  launcher: string[];
   /** The desktop app, which has native dialogs and menus. */
   desktop: boolean;
   demo: { faulty: ProbeRequest; fixed: ProbeRequest };

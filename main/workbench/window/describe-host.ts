@@ -2,6 +2,7 @@ import { realpath } from 'node:fs/promises';
 import which from 'which';
 import type { HostInfo } from '../../../shared/api/app.ts';
 import { type ProbeRequest, type ProbeRequestInput, probeRequestSchema } from '../../../shared/jobs.ts';
+import { packagePath } from '../../package-path.ts';
 import { demoRequests } from '../demo.ts';
 
 export async function describeHost(desktop: boolean): Promise<HostInfo> {
@@ -10,6 +11,10 @@ export async function describeHost(desktop: boolean): Promise<HostInfo> {
     cwd: process.cwd(),
     windows: process.platform === 'win32',
     desktop,
+    launcher: [
+      process.versions.electron ? ((await which('node', { nothrow: true })) ?? 'node') : process.execPath,
+      packagePath('out', 'main', 'cli.js'),
+    ],
     demo: { faulty: await asTyped(faulty), fixed: await asTyped(fixed) },
   };
 }

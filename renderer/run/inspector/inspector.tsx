@@ -2,6 +2,8 @@ import './inspector.css';
 import type { ReactNode } from 'react';
 import type { ToolReport } from '../../../shared/check.ts';
 import type { Finding } from '../../../shared/findings.ts';
+import { isTapRequest } from '../../../shared/tap.ts';
+import { Traffic } from '../../tap/traffic.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
 import { experimentsOf, progressOf } from '../experiments.ts';
 import { shortPlace } from '../paths.ts';
@@ -41,6 +43,7 @@ export function Inspector(props: InspectorProps): ReactNode {
       label: 'Call',
       shown: selection.panel === 'call' || (calls.length > 0 && findings.length === 0),
     },
+    { panel: 'traffic', label: 'Traffic', shown: isTapRequest(run.request) },
     {
       panel: 'stderr',
       label: 'Stderr',
@@ -84,6 +87,7 @@ function PanelBody({
         <StderrLog lines={run.trace.stderr} />
       </Pane>
     );
+  if (panel === 'traffic') return <Traffic key={run.id} run={run} />;
   if (panel === 'tools') return <ToolList tools={run.result?.check?.tools ?? []} onEdit={onEditTool} />;
   if (panel === 'experiments')
     return (

@@ -1,4 +1,4 @@
-import type { CheckRun } from '../run-state.ts';
+import type { TimedRun } from '../run-state.ts';
 
 const RIGHT_MARGIN = 1.03;
 const MOST_TICKS = 8;
@@ -22,7 +22,7 @@ export interface Axis extends Span {
 }
 
 /** From the first call, so that a slow start cannot squash the calls. `whole` spans the run. */
-export function fullSpan({ trace: { calls }, request, status }: CheckRun, now: number, whole: boolean): Span {
+export function fullSpan({ trace: { calls }, request, status }: TimedRun, now: number, whole: boolean): Span {
   const firstCall = calls[0]?.start_ms;
   if (firstCall === undefined) return { from: 0, to: Math.max(now, LEAST_STARTUP_SPAN_MS) * RIGHT_MARGIN };
   const from = whole ? 0 : firstCall;

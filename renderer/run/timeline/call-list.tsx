@@ -3,7 +3,7 @@ import type { CallRecord } from '../../../shared/timeline.ts';
 import { formatMs } from '../../../shared/wording.ts';
 import { outcomeOf } from '../outcomes.ts';
 import { shortPlace } from '../paths.ts';
-import { type CheckRun, isProbe } from '../run-state.ts';
+import { isProbe, type TimedRun } from '../run-state.ts';
 import { placeOf } from '../selection.ts';
 import { type Axis, extent, isInView } from './axis.ts';
 
@@ -18,7 +18,7 @@ const SPARE_ROWS = 10;
 const LABEL_WIDTH = 28;
 
 interface CallListProps {
-  run: CheckRun;
+  run: TimedRun;
   calls: CallRecord[];
   axis: Axis;
   selected: number | undefined;

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { PingRecord, ResourceSample, StderrLine } from '../../../shared/timeline.ts';
 import { countOf } from '../../../shared/wording.ts';
-import type { CheckRun } from '../run-state.ts';
+import type { TimedRun } from '../run-state.ts';
 import { type Axis, extent, isInView } from './axis.ts';
 
 const MARKS_PER_PERCENT = 2;
@@ -36,11 +36,11 @@ function visible<T>(items: T[], axis: Axis, time: (item: T) => number, end = tim
 }
 
 /** One that is never answered is drawn for as long as a call is waited for, since its process may be gone. */
-export function endOfPing({ start_ms, end_ms }: PingRecord, { request }: CheckRun, now: number): number {
+export function endOfPing({ start_ms, end_ms }: PingRecord, { request }: TimedRun, now: number): number {
   return end_ms ?? Math.min(now, start_ms + request.hangThresholdMs + request.gracePeriodMs);
 }
 
-export function LivenessLane({ run, axis }: { run: CheckRun; axis: Axis }): ReactNode {
+export function LivenessLane({ run, axis }: { run: TimedRun; axis: Axis }): ReactNode {
   const { pings } = run.trace;
   const answered = pings.filter(({ end_ms }) => end_ms !== undefined);
   const end = (ping: PingRecord): number => endOfPing(ping, run, axis.now);

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { CallRecord } from '../../../shared/timeline.ts';
 import { formatMs } from '../../../shared/wording.ts';
 import { outcomeOf } from '../outcomes.ts';
-import type { CheckRun } from '../run-state.ts';
+import type { TimedRun } from '../run-state.ts';
 import type { Axis } from './axis.ts';
 import { endOfPing } from './lanes.tsx';
 
@@ -10,7 +10,7 @@ import { endOfPing } from './lanes.tsx';
 const REACH = 0.0125;
 
 interface ReadoutProps {
-  run: CheckRun;
+  run: TimedRun;
   axis: Axis;
   /** A share of the plot's width. */
   at: number;

@@ -4,7 +4,7 @@ import type { CallRecord } from '../../../shared/timeline.ts';
 import { formatMs } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { OUTCOMES, type Outcome, outcomeOf } from '../outcomes.ts';
-import { type CheckRun, isProbe } from '../run-state.ts';
+import { isCheckOrProbe, isProbe, type TimedRun } from '../run-state.ts';
 import type { Choice } from '../selection.ts';
 import { type Axis, extent, fullSpan, isInView, timeAxis, zoomed } from './axis.ts';
 import { CallList, ROOMY_ROWS } from './call-list.tsx';
@@ -19,7 +19,7 @@ const LABEL_WIDTH = 16;
 const CALL_SHARE = 0.8;
 
 interface TimelineProps {
-  run: CheckRun;
+  run: TimedRun;
   selected: CallRecord | undefined;
   onChoose(choice: Choice): void;
 }
@@ -106,6 +106,7 @@ export function Timeline({ run, selected, onChoose }: TimelineProps): ReactNode 
           ))}
         <span className="muted truncate">
           {!probe &&
+            isCheckOrProbe(run) &&
             'Only first calls, stuck calls and first failures are drawn, from all of the server’s processes.'}
         </span>
         <ZoomButtons view={view} />
@@ -118,7 +119,7 @@ function isLate({ outcome }: CallRecord): boolean {
   return outcome === 'pending' || outcome === 'slow' || outcome === 'deadlock';
 }
 
-function groupByOutcome(run: CheckRun): { outcome: Outcome; members: CallRecord[] }[] {
+function groupByOutcome(run: TimedRun): { outcome: Outcome; members: CallRecord[] }[] {
   return Object.values(OUTCOMES)
     .map((outcome) => ({
       outcome,
@@ -158,7 +159,7 @@ function Deadlines({
   axis,
   start,
   request,
-}: { axis: Axis; start: number } & Pick<CheckRun, 'request'>): ReactNode {
+}: { axis: Axis; start: number } & Pick<TimedRun, 'request'>): ReactNode {
   const threshold = start + request.hangThresholdMs;
   const giveUp = threshold + request.gracePeriodMs;
   const showsThreshold = isInView(axis, threshold, threshold);

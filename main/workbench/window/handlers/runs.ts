@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { runsChannels } from '../../../../shared/api/runs.ts';
 import { REGRESSION_DEFAULTS } from '../../../../shared/comparison.ts';
 import { RunStore } from '../../../store/run-store.ts';
+import { TapStore } from '../../../store/tap-store.ts';
 import { followRun, watchRuns } from '../../../store/watch-runs.ts';
 import type { Handlers, Host } from './handlers.ts';
 
@@ -17,6 +18,7 @@ export function runsHandlers({ workbench, database }: Host): Handlers<typeof run
     async 'runs.follow'({ id }, { signal, emit }) {
       for await (const run of followRun(new RunStore(await database()), id, signal)) emit(run);
     },
+    'runs.traffic': async ({ id, cursor }) => new TapStore(await database()).trafficAfter(id, cursor),
     async 'runs.compare'(ids) {
       const { compareRuns } = await import('../../../load/compare/compare-runs.ts');
       const baseline = await workbench.getResult(ids.baseline);
