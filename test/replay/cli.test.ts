@@ -1,20 +1,52 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { describe, expect, test } from 'vitest';
 import { readScript } from '../../main/replay/read-script.ts';
 import { joinCommand } from '../../shared/command-line.ts';
 import { runResultSchema } from '../../shared/run-result.ts';
-import { IMPATIENT, PATIENT, runCli } from '../support/cli.ts';
+import { cliFile, IMPATIENT, PATIENT, runCli } from '../support/cli.ts';
+import { scratchFolder } from '../support/files.ts';
 import { runConfig, serverTable } from '../support/load.ts';
-import { call, initialize, reply, traceFile, triggers, witness } from './traces.ts';
+import { call, client, reply, traceFile, triggers, witness } from './traces.ts';
 
 const target = (command: string[]) => ['--server', joinCommand(command), '--startup-timeout', '60s'];
 
+/** Writes each batch of messages at once, and waits for one reply to it. */
+async function recordThroughTap(command: string[], batches: { body: string }[][]) {
+  const folder = scratchFolder();
+  const file = join(folder, 'trace.jsonl');
+  const tap = spawn(process.execPath, [cliFile, 'tap', '--trace', file, '--', ...command], {
+    env: { ...process.env, MCP_WORKBENCH_HOME: join(folder, 'home') },
+    stdio: ['pipe', 'pipe', 'ignore'],
+  });
+  const closed = once(tap, 'close');
+  const replies = createInterface({ input: tap.stdout })[Symbol.asyncIterator]();
+  for (const batch of batches) {
+    tap.stdin.write(batch.map(({ body }) => `${body}\n`).join(''));
+    await replies.next();
+  }
+  tap.stdin.end();
+  await closed;
+  return file;
+}
+
 describe.concurrent('replay', () => {
-  test('brings back a hang of two overlapping calls, and shrinks the trace to them', async () => {
-    const file = traceFile([
-      ...[initialize(), call(1, 'status'), reply(1), call(2, 'audit'), reply(2)],
-      ...[call(3, 'audit'), call(4, 'status'), call(5, 'balance'), reply(4)],
+  test('brings back a hang of two overlapping calls that tap recorded, and shrinks the trace to them', async () => {
+    const clientInfo = { name: 'client', version: '1' };
+    const file = await recordThroughTap(triggers(), [
+      [
+        client({
+          id: 0,
+          method: 'initialize',
+          params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo },
+        }),
+      ],
+      [client({ method: 'notifications/initialized' }), call(1, 'status')],
+      [call(2, 'audit')],
+      [call(3, 'audit'), call(4, 'status'), call(5, 'balance')],
     ]);
     const faulty = await runCli([
       'replay',
