@@ -57,10 +57,15 @@ function withoutNulls(schema: JsonObject): JsonObject {
     choice === 'null' || (isObject(choice) && choice.type === 'null');
   const drop = (keyword: string, value: unknown): unknown => {
     if (keyword === 'default' && value === null) return undefined;
+    if (isObject(value) && Array.isArray(value.anyOf) && value.anyOf.length === 1) {
+      // The library would pass over a default or an example inside it.
+      const { anyOf, ...beside } = value;
+      return { ...anyOf[0], ...beside };
+    }
     const isChoice = ['anyOf', 'oneOf', 'type'].includes(keyword) && Array.isArray(value) && value.length > 1;
     return isChoice ? value.filter((choice) => !isNull(choice)) : value;
   };
-  return JSON.parse(JSON.stringify(schema, drop));
+  return JSON.parse(JSON.stringify(schema), drop);
 }
 
 /** A random number may be a count of seconds to wait, so what the schema leaves open is kept small and plain. */
