@@ -12,9 +12,11 @@ import { notify } from '../shell/store.ts';
 import { Button } from '../ui/button.tsx';
 import { CommandBar } from '../ui/command-bar.tsx';
 import { Failure } from '../ui/failure.tsx';
+import { FieldNames } from '../ui/field-names.ts';
 import { Placeholder } from '../ui/placeholder.tsx';
 import { nameTool, runDemo } from './actions.ts';
 import { CheckToolbar, offerTools } from './check-toolbar.tsx';
+import { FIELDS } from './field-names.ts';
 import { runFromForm } from './runs.ts';
 import { plainCalls, readSettings, type Settings } from './settings.ts';
 import { ProbeForm, SettingsForm } from './settings-form.tsx';
@@ -41,14 +43,14 @@ export default function CheckScreen({ server }: { server: Server }): ReactNode {
   }
 
   return (
-    <>
+    <FieldNames value={FIELDS[settings.mode]}>
       <section className="screen-body" aria-label="Check">
-        <div className="check-controls" ref={forms}>
+        <div className="form-rows" ref={forms}>
           <CheckToolbar server={server} tab={{ ...tab, showsSettings }} runnable={runnable} />
           {settings.mode === 'probe' && <ProbeForm {...form} />}
           {showsSettings && (
             <section
-              className="check-settings"
+              className="options check-settings"
               aria-label="Settings"
               onFocus={() => updateTab(id, { showsSettings })}
             >
@@ -77,22 +79,23 @@ export default function CheckScreen({ server }: { server: Server }): ReactNode {
             : equivalentCommand({ ...(calls ?? plainCalls(settings)), target: target ?? server.saved })
         }
       />
-    </>
+    </FieldNames>
   );
 }
 
 function Invitation({ mode }: Pick<Settings, 'mode'>): ReactNode {
   return mode === 'check' ? (
-    <Placeholder title="Press Run to check this server">
+    <Placeholder title="No check yet">
       <p>
-        It provokes the faults that real servers have shipped: hangs, crashes, leaks and broken replies. Only
+        Run provokes the faults that real servers have shipped: hangs, crashes, leaks and broken replies. Only
         tools that are marked read-only are called, and any that you name under Settings.
       </p>
     </Placeholder>
   ) : (
-    <Placeholder title="Pick a tool, and press Run">
+    <Placeholder title="No probe yet">
       <p>
-        It is called several times at once on a fresh server. A call that hangs shows the line where it waits.
+        Pick a tool, and Run calls it several times at once on a fresh server. A call that hangs shows the
+        line where it waits.
       </p>
     </Placeholder>
   );

@@ -4,7 +4,8 @@ import { listTools } from '../servers/servers.ts';
 import { findServer, type Server } from '../servers/store.ts';
 import { useCommand } from '../shell/commands.ts';
 import { Button } from '../ui/button.tsx';
-import { runFromForm, stop } from './runs.ts';
+import { RunButton } from '../ui/run-button.tsx';
+import { runFromForm } from './runs.ts';
 import type { Settings } from './settings.ts';
 import { type CheckTab, editSettings, tabOf, updateTab, type Watch } from './store.ts';
 import { startWatch, stopWatch, watchedOf } from './watch.ts';
@@ -30,25 +31,9 @@ export function CheckToolbar({ server, tab, runnable }: CheckToolbarProps): Reac
   const { settings, showsSettings = false, runner } = tab;
   const { mode, tools, write, only } = settings;
   const named = mode === 'check' ? [...tools, write].filter(({ name }) => name).length + only.length : 0;
-  useCommand({
-    title: mode === 'check' ? 'Check the server' : 'Run the deadlock probe',
-    shortcut: 'Mod+Enter',
-    disabled: !runnable || Boolean(runner),
-    run: () => runFromForm(id),
-  });
-  useCommand({ title: 'Stop the check', shortcut: 'Mod+.', disabled: !runner, run: () => stop(id) });
 
   return (
     <div className="check-toolbar">
-      <Button
-        look={runner ? 'plain' : 'primary'}
-        icon={runner ? 'stop' : 'play'}
-        data-wide
-        disabled={!runner && !runnable}
-        onClick={() => (runner ? stop(id) : runFromForm(id))}
-      >
-        {runner ? 'Stop' : 'Run'}
-      </Button>
       <fieldset className="check-modes" aria-label="What to run">
         {Object.entries(MODES).map(([name, { label, title }]) => (
           <button
@@ -77,6 +62,15 @@ export function CheckToolbar({ server, tab, runnable }: CheckToolbarProps): Reac
       >
         Settings{named > 0 && ` (${named})`}
       </Button>
+      <RunButton
+        titles={{
+          run: mode === 'check' ? 'Check the server' : 'Run the deadlock probe',
+          stop: 'Stop the check',
+        }}
+        stopper={runner}
+        disabled={!runnable}
+        onRun={() => runFromForm(id)}
+      />
     </div>
   );
 }

@@ -1,12 +1,10 @@
 import type { RunEvent } from '../../shared/api/runs.ts';
-import { toErrorReport, WorkbenchError } from '../../shared/errors.ts';
 import type { RunResult } from '../../shared/run-result.ts';
-import { statusOf } from '../../shared/runs.ts';
 import { call } from '../api/client.ts';
-import { type CheckRun, startedRun, withFrames } from '../run/run-state.ts';
+import { runFollower } from '../run/follow-run.ts';
+import { type CheckRun, startedRun } from '../run/run-state.ts';
 import { commitTarget } from '../servers/servers.ts';
 import { findServer, useServers } from '../servers/store.ts';
-import { notify } from '../shell/store.ts';
 import { markUnsaved } from '../shell/unsaved.ts';
 import { readSettings } from './settings.ts';
 import { showRun, tabOf, updateTab } from './store.ts';
@@ -53,26 +51,9 @@ export function runFromForm(id: string): Promise<void> {
 
 export async function followRun(id: string, request: CheckRun['request'], follow: Follow): Promise<void> {
   const runner = new AbortController();
-  let current: CheckRun = startedRun(request);
-  const show = (change: Partial<CheckRun>): void => {
-    current = { ...current, ...change };
-    showRun(id, current);
-  };
   updateTab(id, { runner });
-  show({});
-  try {
-    const result = await follow({
-      signal: runner.signal,
-      onEvent(event) {
-        if ('frame' in event) show(withFrames(current, [event.frame]));
-        else if ('runId' in event) show({ id: event.runId });
-        else notify(new WorkbenchError(event.unsaved));
-      },
-    });
-    show({ result, status: statusOf(result) });
-  } catch (error) {
-    show({ status: 'error', failure: toErrorReport(error) });
-  }
+  const { onEvent, finish, fail } = runFollower(startedRun(request), (run) => showRun(id, run));
+  await follow({ signal: runner.signal, onEvent }).then(finish, fail);
   const { watch } = tabOf(id);
   updateTab(id, { runner: undefined, watch: watch && { ...watch, due: false } });
   if (watch?.due && !runner.signal.aborted) await run(id);

@@ -10,6 +10,7 @@ import { act, connect, disconnect, sameTarget } from './connection.ts';
 import { updateConsole, useConsole } from './store.ts';
 
 const LOOKS = {
+  idle: { icon: 'idle', tone: 'neutral', text: 'Not connected' },
   connecting: { icon: 'spinner', tone: 'active', text: 'Connecting' },
   connected: { icon: 'passed', tone: 'good', text: 'Connected' },
   ended: { icon: 'stopped', tone: 'neutral', text: 'Disconnected' },
@@ -25,7 +26,7 @@ export function ConnectionBar({ server }: { server: Server }): ReactNode {
   const target = useConsole(id, 'target');
   const [editingRoots, setEditingRoots] = useState(false);
   const live = status === 'connecting' || status === 'connected';
-  const { icon, tone, text } = LOOKS[live ? status : error ? 'failed' : 'ended'];
+  const { icon, tone, text } = LOOKS[live || status === 'idle' ? status : error ? 'failed' : 'ended'];
   const outdated = live && !sameTarget(target, targetOf(server) ?? target);
   const name = [described?.name, described?.version].filter(Boolean).join(' ');
   const facts = described ? [name, `MCP ${described.protocol_version}`, described.transport] : [];
@@ -58,7 +59,12 @@ export function ConnectionBar({ server }: { server: Server }): ReactNode {
           Disconnect
         </Button>
       )}
-      <Button icon={live ? 'refresh' : 'play'} look={live ? 'plain' : 'primary'} onClick={() => connect(id)}>
+      <Button
+        data-wide
+        icon={live ? 'refresh' : 'play'}
+        look={live ? 'plain' : 'primary'}
+        onClick={() => connect(id)}
+      >
         {live ? 'Reconnect' : 'Connect'}
       </Button>
       {editingRoots && <RootsDialog serverId={id} roots={roots} onClose={() => setEditingRoots(false)} />}

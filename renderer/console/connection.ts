@@ -10,17 +10,11 @@ import { LineLog } from '../../shared/line-log.ts';
 import type { Target } from '../../shared/target.ts';
 import { call } from '../api/client.ts';
 import { commitTarget } from '../servers/servers.ts';
-import { useServers } from '../servers/store.ts';
 import { notify } from '../shell/store.ts';
-import { consoleOf, NOTHING_TOLD, type ServerConsole, updateConsole, useConsoles } from './store.ts';
+import { consoleOf, NOTHING_TOLD, type ServerConsole, updateConsole } from './store.ts';
 
 /** By server: settles when its last job has ended, and so has freed any port. */
 const ended = new Map<string, Promise<unknown>>();
-
-useServers.subscribe(({ servers }) => {
-  for (const serverId of Object.keys(useConsoles.getState()))
-    if (!servers.some(({ id }) => id === serverId)) disconnect(serverId);
-});
 
 /** Starts the server afresh, ending the one that runs. */
 export function connect(serverId: string, { tracing = false } = {}): void {

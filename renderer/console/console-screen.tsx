@@ -5,13 +5,10 @@ import { PROBE_DEFAULTS } from '../../shared/defaults.ts';
 import { checkCommandLine, probeCommandLine } from '../../shared/run-commands.ts';
 import { targetOf } from '../servers/servers.ts';
 import type { Server } from '../servers/store.ts';
-import { useCommand } from '../shell/commands.ts';
-import { Button } from '../ui/button.tsx';
 import { CommandBar } from '../ui/command-bar.tsx';
 import { Placeholder } from '../ui/placeholder.tsx';
 import { SplitPane } from '../ui/split-pane.tsx';
 import { Browser } from './browser.tsx';
-import { connect } from './connection.ts';
 import { ConnectionBar } from './connection-bar.tsx';
 import { NO_VALUES, problemWith, toText } from './form/draft.ts';
 import { History } from './history.tsx';
@@ -27,7 +24,8 @@ export default function ConsoleScreen({ server }: { server: Server }): ReactNode
   return (
     <>
       <div className="screen-body console" key={id}>
-        {status === 'idle' ? <Invitation serverId={id} /> : <ConnectionBar server={server} />}
+        <ConnectionBar server={server} />
+        {status === 'idle' && <Invitation />}
         {status !== 'idle' && !listed && <Output serverId={id} />}
         {listed && (
           <SplitPane id="console" initial={27}>
@@ -47,16 +45,12 @@ export default function ConsoleScreen({ server }: { server: Server }): ReactNode
   );
 }
 
-function Invitation({ serverId }: { serverId: string }): ReactNode {
-  const run = (): void => connect(serverId);
-  useCommand({ title: 'Connect the console', shortcut: 'Mod+Enter', run });
+function Invitation(): ReactNode {
   return (
-    <Placeholder title="Use this server by hand">
-      <p>Call its tools, read its resources and prompts, and watch every message. Nothing here is stored.</p>
-      <p className="console-invitation">
-        <Button look="primary" icon="play" onClick={run}>
-          Connect
-        </Button>
+    <Placeholder title="No connection yet">
+      <p>
+        Connect to call the server's tools by hand, read its resources and prompts, and watch every message.
+        Nothing here is stored.
       </p>
     </Placeholder>
   );

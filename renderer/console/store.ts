@@ -1,7 +1,7 @@
-import { create } from 'zustand';
 import type { ConsoleCall, ConsoleState, Invocation, ListName, StreamName } from '../../shared/console.ts';
 import type { Line } from '../../shared/line-log.ts';
 import type { Target } from '../../shared/target.ts';
+import { tabStore } from '../servers/tab-store.ts';
 import type { Draft } from './form/draft.ts';
 
 export type EntryRef = Pick<Invocation, 'kind' | 'name'>;
@@ -52,19 +52,13 @@ const UNUSED: ServerConsole = {
   output: 'result',
 };
 
-export const useConsoles = create<Record<string, ServerConsole>>(() => ({}));
+const store = tabStore(UNUSED, (serverId): void => consoleOf(serverId).link?.closer.abort());
 
-export function consoleOf(serverId: string): ServerConsole {
-  return useConsoles.getState()[serverId] ?? UNUSED;
-}
+export const { get: consoleOf, update: updateConsole } = store;
 
 /** One field, so that a flood of lines draws nothing but the list that shows them. */
 export function useConsole<Key extends keyof ServerConsole>(serverId: string, key: Key): ServerConsole[Key] {
-  return useConsoles((consoles) => (consoles[serverId] ?? UNUSED)[key]);
-}
-
-export function updateConsole(serverId: string, change: Partial<ServerConsole>): void {
-  useConsoles.setState({ [serverId]: { ...consoleOf(serverId), ...change } });
+  return store.usePart(serverId, (state) => state[key]);
 }
 
 export function keyOf({ kind, name }: EntryRef): string {

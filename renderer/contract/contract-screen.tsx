@@ -6,9 +6,9 @@ import { Button } from '../ui/button.tsx';
 import { CommandBar } from '../ui/command-bar.tsx';
 import { Failure } from '../ui/failure.tsx';
 import { Placeholder } from '../ui/placeholder.tsx';
+import { RunButton } from '../ui/run-button.tsx';
 import { importContract, loadSnapshots, takeSnapshot } from './actions.ts';
 import { contractCommand } from './command.ts';
-import { IMPORT_ICON } from './icons.ts';
 import { Reviews } from './reviews.tsx';
 import { SnapshotActions } from './snapshot-actions.tsx';
 import { SnapshotList } from './snapshot-list.tsx';
@@ -19,31 +19,28 @@ export default function ContractScreen({ server }: { server: Server }): ReactNod
   const state = useContract(serverId);
   const { list, taking, note, error } = state;
   const shown = list?.snapshots.find(({ id }) => id === state.id);
-  const take = (): unknown => takeSnapshot(serverId);
   useEffect(() => void loadSnapshots(serverId), [serverId]);
-  useCommand({ title: 'Take a snapshot', shortcut: 'Mod+Enter', disabled: Boolean(taking), run: take });
   useCommand({ title: 'Import a contract', run: () => importContract(serverId) });
 
   return (
     <>
       <div className="screen-body">
-        <div className="toolbar">
-          <Button
-            className="button primary contract-take"
-            icon={taking ? 'stop' : 'plus'}
-            onClick={taking ? () => taking.abort() : take}
-          >
-            {taking ? 'Stop' : 'Take a snapshot'}
-          </Button>
-          <Button icon={IMPORT_ICON} onClick={() => importContract(serverId)}>
-            Import
-          </Button>
-          <span className="contract-note muted truncate" role="status" title={note}>
-            {taking && shown ? 'Taking a snapshot…' : note}
-          </span>
+        <div className="toolbar contract-bar">
           {shown && (
             <SnapshotActions serverId={serverId} snapshot={shown} approved={shown.id === list?.baselineId} />
           )}
+          <span className="contract-note muted truncate" role="status" title={note}>
+            {taking && shown ? 'Taking a snapshot…' : note}
+          </span>
+          <Button icon="upload" onClick={() => importContract(serverId)}>
+            Import
+          </Button>
+          <RunButton
+            label="Take a snapshot"
+            titles={{ run: 'Take a snapshot', stop: 'Stop the snapshot' }}
+            stopper={taking}
+            onRun={() => takeSnapshot(serverId)}
+          />
         </div>
         {error && (
           <div className="contract-failure">

@@ -1,6 +1,6 @@
-import { create } from 'zustand';
 import type { Changes, Lint, SnapshotList } from '../../shared/api/contract.ts';
 import type { ErrorReport } from '../../shared/error-report.ts';
+import { tabStore } from '../servers/tab-store.ts';
 
 export type View = 'changes' | 'lint' | 'tokens';
 
@@ -28,20 +28,12 @@ export interface ContractState {
   error?: ErrorReport;
 }
 
-const INITIAL: ContractState = { view: 'changes' };
+const store = tabStore<ContractState>({ view: 'changes' });
 
-const useContracts = create<Record<string, ContractState>>(() => ({}));
+export const { get: contractOf, update: updateContract } = store;
 
 export function useContract(serverId: string): ContractState {
-  return useContracts((all) => all[serverId] ?? INITIAL);
-}
-
-export function contractOf(serverId: string): ContractState {
-  return useContracts.getState()[serverId] ?? INITIAL;
-}
-
-export function updateContract(serverId: string, change: Partial<ContractState>): void {
-  useContracts.setState({ [serverId]: { ...contractOf(serverId), ...change } });
+  return store.usePart(serverId, (state) => state);
 }
 
 /** The user's choice, or else the baseline, or else the snapshot before it. The baseline itself needs no judge. */

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import type { Interval } from '../../shared/golden-rates.ts';
-import { IMPORT_ICON } from '../contract/icons.ts';
 import { useCommand } from '../shell/commands.ts';
 import { Button } from '../ui/button.tsx';
 import { Placeholder } from '../ui/placeholder.tsx';
@@ -73,7 +72,7 @@ export function NoCases({ serverId }: { serverId: string }): ReactNode {
         A case is what a user says, and the tool that a model should then pick. It catches a description that
         leads models astray, and calls no tool.
       </p>
-      <p className="golden-start">
+      <p className="actions">
         <AddButtons serverId={serverId} look="plain" />
       </p>
     </Placeholder>
@@ -88,7 +87,7 @@ function AddButtons({ serverId, look }: { serverId: string; look: 'plain' | 'qui
       <Button icon="plus" look={look} onClick={() => addCase(serverId)}>
         Add a case
       </Button>
-      <Button icon={IMPORT_ICON} look={look} onClick={() => importCases(serverId)}>
+      <Button icon="upload" look={look} onClick={() => importCases(serverId)}>
         Import
       </Button>
     </>

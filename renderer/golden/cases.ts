@@ -2,6 +2,7 @@ import { toErrorReport } from '../../shared/errors.ts';
 import type { GoldenCase } from '../../shared/golden.ts';
 import { call } from '../api/client.ts';
 import { markUnsaved } from '../shell/unsaved.ts';
+import { confirm } from '../ui/dialog.tsx';
 import { type CaseDraft, errorsIn, freeId, toCase, toDraft } from './case-draft.ts';
 import { toSettingsDraft } from './settings-draft.ts';
 import { type GoldenState, goldenOf, updateGolden } from './store.ts';
@@ -81,7 +82,8 @@ export function editCase(serverId: string, key: number, change: Partial<CaseDraf
   changeCases(serverId, { cases });
 }
 
-export function deleteCase(serverId: string, key: number): void {
+export async function deleteCase(serverId: string, { key, id }: CaseDraft): Promise<void> {
+  if (!(await confirm({ title: `Delete ${id || 'this case'}?`, action: 'Delete' }))) return;
   const index = goldenOf(serverId).cases.findIndex((draft) => draft.key === key);
   const cases = goldenOf(serverId).cases.filter((draft) => draft.key !== key);
   changeCases(serverId, { cases, selectedKey: (cases[index] ?? cases.at(-1))?.key });

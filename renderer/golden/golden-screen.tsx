@@ -3,11 +3,12 @@ import { type ReactNode, useEffect, useMemo } from 'react';
 import type { Snapshot } from '../../shared/api/contract.ts';
 import { loadSnapshots } from '../contract/actions.ts';
 import { useContract } from '../contract/store.ts';
+import { TARGET_FIELDS } from '../servers/field-names.ts';
 import type { Server } from '../servers/store.ts';
 import { Button } from '../ui/button.tsx';
 import { CommandBar } from '../ui/command-bar.tsx';
-import { ConfirmButton } from '../ui/confirm-button.tsx';
 import { Failure } from '../ui/failure.tsx';
+import { FieldNames } from '../ui/field-names.ts';
 import { SplitPane } from '../ui/split-pane.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { errorsIn } from './case-draft.ts';
@@ -17,6 +18,7 @@ import { deleteCase, openGolden, showError } from './cases.ts';
 import { goldenCommand } from './command.ts';
 import { ModelForm } from './model-form.tsx';
 import { RunSummary } from './run-summary.tsx';
+import { GOLDEN_FIELDS } from './settings-draft.ts';
 import { standings } from './standings.ts';
 import { type GoldenState, updateGolden, useGolden } from './store.ts';
 import { Tries } from './tries.tsx';
@@ -36,7 +38,7 @@ export default function GoldenScreen({ server }: { server: Server }): ReactNode 
   }, [serverId, snapshotIsGone]);
 
   return (
-    <>
+    <FieldNames value={{ ...TARGET_FIELDS, ...GOLDEN_FIELDS }}>
       <div className="screen-body">
         {defaultUrl && <ModelForm serverId={serverId} state={state} list={list} />}
         {error ? (
@@ -56,7 +58,7 @@ export default function GoldenScreen({ server }: { server: Server }): ReactNode 
           ))}
       </div>
       <CommandBar command={goldenCommand(state, snapshot)} />
-    </>
+    </FieldNames>
   );
 }
 
@@ -86,10 +88,11 @@ function Cases({ server, state, snapshot }: CasesProps): ReactNode {
             selected={pane}
             onSelect={(chosen) => updateGolden(server.id, { pane: chosen })}
             actions={
-              <ConfirmButton
-                key={selected.key}
+              <Button
+                icon="trash"
+                look="quiet"
                 title="Delete this case"
-                onConfirm={() => deleteCase(server.id, selected.key)}
+                onClick={() => deleteCase(server.id, selected)}
               />
             }
           >

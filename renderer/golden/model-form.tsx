@@ -3,6 +3,7 @@ import type { SnapshotList } from '../../shared/api/contract.ts';
 import { useCommand } from '../shell/commands.ts';
 import { Button } from '../ui/button.tsx';
 import { Field } from '../ui/field.tsx';
+import { RunButton } from '../ui/run-button.tsx';
 import { listModels, saveSettings, startRun } from './run.ts';
 import { readSettings, SETTINGS, type SettingName } from './settings-draft.ts';
 import { type GoldenState, updateGolden } from './store.ts';
@@ -17,19 +18,9 @@ interface ModelFormProps {
 
 export function ModelForm({ serverId, state, list }: ModelFormProps): ReactNode {
   const { settings, models = [], listingModels, cases } = state;
-  const stopper = state.attempt?.stopper;
   const { errors } = readSettings(settings);
   const [expanded, setExpanded] = useState(false);
   const showsOptions = expanded || [...OPTIONS, 'apiKeyEnv' as const].some((name) => errors[name]);
-  const run = (): unknown => startRun(serverId);
-  const stop = (): unknown => stopper?.abort();
-  useCommand({
-    title: 'Run the golden cases',
-    shortcut: 'Mod+Enter',
-    disabled: Boolean(stopper) || cases.length === 0,
-    run,
-  });
-  useCommand({ title: 'Stop the golden run', disabled: !stopper, run: stop });
   useCommand({
     title: 'List the installed models',
     disabled: listingModels,
@@ -86,13 +77,13 @@ export function ModelForm({ serverId, state, list }: ModelFormProps): ReactNode 
         >
           Settings
         </Button>
+        <RunButton
+          titles={{ run: 'Run the golden cases', stop: 'Stop the golden run' }}
+          stopper={state.attempt?.stopper}
+          disabled={cases.length === 0}
+          onRun={() => startRun(serverId)}
+        />
       </div>
-      {showsOptions && (
-        <div className="form-row golden-options">
-          {field('apiKeyEnv', 'grow')}
-          {OPTIONS.map((name) => field(name, 'short'))}
-        </div>
-      )}
       <div className="form-row">
         {field('model', 'grow inline')}
         <Field label="Tools" className="inline golden-source">
@@ -112,16 +103,13 @@ export function ModelForm({ serverId, state, list }: ModelFormProps): ReactNode 
           )}
         </Field>
         {field('repeat', 'short inline')}
-        <Button
-          data-wide
-          look="primary"
-          icon={stopper ? 'stop' : 'play'}
-          disabled={!stopper && cases.length === 0}
-          onClick={stopper ? stop : run}
-        >
-          {stopper ? 'Stop' : 'Run'}
-        </Button>
       </div>
+      {showsOptions && (
+        <div className="form-row options">
+          {field('apiKeyEnv', 'grow')}
+          {OPTIONS.map((name) => field(name, 'short'))}
+        </div>
+      )}
     </form>
   );
 }

@@ -5,7 +5,7 @@ import { useCommand } from '../shell/commands.ts';
 import { Button } from '../ui/button.tsx';
 import { formatTime } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
-import { Prose } from '../ui/prose.tsx';
+import { Advice } from '../ui/prose.tsx';
 import { StatusIcon } from '../ui/status-icon.tsx';
 import { exportResult } from './files.ts';
 import { approveResult } from './run.ts';
@@ -87,7 +87,7 @@ function Verdict({ serverId, outcome }: { serverId: string; outcome: GoldenOutco
         <ul className="golden-notes muted">
           {result.notes?.map((note) => (
             <li key={note}>
-              <Prose text={note} />
+              <Advice text={note} />
             </li>
           ))}
         </ul>

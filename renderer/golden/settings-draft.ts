@@ -66,6 +66,10 @@ export const SETTINGS: Record<SettingName, Setting> = {
   },
 };
 
+export const GOLDEN_FIELDS = Object.fromEntries(
+  Object.values(SETTINGS).map(({ flag, label }) => [flag, label]),
+);
+
 interface Reading {
   /** Those that are sound. */
   settings: ModelSettings;

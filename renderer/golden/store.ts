@@ -1,8 +1,7 @@
-import { create } from 'zustand';
 import type { CaseNotes, GoldenOutcome } from '../../shared/api/golden.ts';
 import type { ErrorReport } from '../../shared/error-report.ts';
 import type { GoldenTry } from '../../shared/golden.ts';
-import { findServer, useServers } from '../servers/store.ts';
+import { tabStore } from '../servers/tab-store.ts';
 import type { CaseDraft } from './case-draft.ts';
 import type { SettingsDraft } from './settings-draft.ts';
 
@@ -41,24 +40,10 @@ export interface GoldenState extends CaseNotes {
   error?: ErrorReport;
 }
 
-const INITIAL: GoldenState = { cases: [], pane: 'case', settings: {}, withheld: [], edited: [] };
+const store = tabStore<GoldenState>({ cases: [], pane: 'case', settings: {}, withheld: [], edited: [] });
 
-const useGoldens = create<Record<string, GoldenState>>(() => ({}));
-
-// A demo that is removed and added again has its old id.
-useServers.subscribe(() => {
-  const kept = Object.entries(useGoldens.getState()).filter(([serverId]) => findServer(serverId));
-  useGoldens.setState(Object.fromEntries(kept), true);
-});
+export const { get: goldenOf, update: updateGolden } = store;
 
 export function useGolden(serverId: string): GoldenState {
-  return useGoldens((all) => all[serverId] ?? INITIAL);
-}
-
-export function goldenOf(serverId: string): GoldenState {
-  return useGoldens.getState()[serverId] ?? INITIAL;
-}
-
-export function updateGolden(serverId: string, change: Partial<GoldenState>): void {
-  useGoldens.setState({ [serverId]: { ...goldenOf(serverId), ...change } });
+  return store.usePart(serverId, (state) => state);
 }

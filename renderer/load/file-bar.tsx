@@ -38,7 +38,7 @@ export function FileBar({ server }: { server: Server }): ReactNode {
 
   return (
     <>
-      <div className="load-bar">
+      <div className="toolbar load-bar">
         <h2 className="truncate" title={path}>
           {path?.split(/[\\/]/).at(-1) ?? 'New config'}
         </h2>
@@ -55,7 +55,7 @@ export function FileBar({ server }: { server: Server }): ReactNode {
         </Button>
       </div>
       {onDisk && (
-        <div className="load-notice" role="alert">
+        <div className="toolbar load-notice" role="alert">
           <span data-tone="warn">
             <Icon name="warning" />
           </span>

@@ -34,11 +34,12 @@ function NoRun({ server }: { server: Server }): ReactNode {
     if (tool) loadTestCall(id, { name, args: tool.example });
   };
   return (
-    <Placeholder title="No load has been run">
+    <Placeholder title="No load test yet">
       <p>
-        Run the config to watch rate, latency, errors and memory as they happen. Its tool is really called.
+        Run calls the config's tool many times, with its real effect, and charts rate, latency, errors and
+        memory as they happen.
       </p>
-      <div className="load-start">
+      <div className="actions">
         {listing ? (
           <select aria-label="Start from a tool" value="" onChange={({ target }) => startFrom(target.value)}>
             <option value="">Start from a tool…</option>

@@ -2,8 +2,10 @@ import './load.css';
 import { type ReactNode, useEffect } from 'react';
 import { joinCommand } from '../../shared/command-line.ts';
 import { PRODUCT_NAME } from '../../shared/package.ts';
+import { TARGET_FIELDS } from '../servers/field-names.ts';
 import type { Server } from '../servers/store.ts';
 import { CommandBar } from '../ui/command-bar.tsx';
+import { FieldNames } from '../ui/field-names.ts';
 import { SplitPane } from '../ui/split-pane.tsx';
 import { ConfigEditor } from './config-editor.tsx';
 import { DEFAULT_FILE, recallFile } from './config-file.ts';
@@ -22,7 +24,7 @@ export default function LoadScreen({ server }: { server: Server }): ReactNode {
 
   const saving = path && !edited ? '' : ', once saved';
   return (
-    <>
+    <FieldNames value={hasServer ? {} : TARGET_FIELDS}>
       <div className="screen-body">
         {ready && (
           <SplitPane id="load" initial={38}>
@@ -41,6 +43,6 @@ export default function LoadScreen({ server }: { server: Server }): ReactNode {
         label={`In a terminal${hasServer ? saving : ', once saved with a [server]'}`}
         command={joinCommand([PRODUCT_NAME, 'run', '--config', path ?? DEFAULT_FILE])}
       />
-    </>
+    </FieldNames>
   );
 }

@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import { serverLabel } from '../servers/server-label.ts';
 import { commitTarget } from '../servers/servers.ts';
 import type { Server } from '../servers/store.ts';
-import { useCommand } from '../shell/commands.ts';
 import { Button } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
+import { RunButton } from '../ui/run-button.tsx';
 import { runLoad } from './run-load.ts';
 import { serverTable } from './starter.ts';
 import { editText, textOf, useLoadTab } from './store.ts';
@@ -17,17 +17,13 @@ export function RunBar({ server }: { server: Server }): ReactNode {
   const runnable = review?.diagnostics.every(({ severity }) => severity !== 'error');
   const usesTab = review !== undefined && !review.unreadable && review.ownServer === undefined;
 
-  const run = (): unknown => runLoad(server);
-  const stop = (): void => stopper?.abort();
   const addServer = (): void => {
     const target = commitTarget(id);
     if (target) editText(server, `${textOf(server).trimEnd()}\n\n${serverTable(target)}`);
   };
-  useCommand({ title: 'Run the load', shortcut: 'Mod+Enter', disabled: !runnable || Boolean(stopper), run });
-  useCommand({ title: 'Stop the load', shortcut: 'Mod+.', disabled: !stopper, run: stop });
 
   return (
-    <div className="load-bar">
+    <div className="toolbar load-bar">
       <p className="load-target" role="note" aria-label="Target">
         {usesTab && (
           <span className="muted truncate">
@@ -48,15 +44,12 @@ export function RunBar({ server }: { server: Server }): ReactNode {
           Add as [server]
         </Button>
       )}
-      <Button
-        data-wide
-        look={stopper ? 'plain' : 'primary'}
-        icon={stopper ? 'stop' : 'play'}
-        disabled={!stopper && !runnable}
-        onClick={stopper ? stop : run}
-      >
-        {stopper ? 'Stop' : 'Run'}
-      </Button>
+      <RunButton
+        titles={{ run: 'Run the load', stop: 'Stop the load' }}
+        stopper={stopper}
+        disabled={!runnable}
+        onRun={() => runLoad(server)}
+      />
     </div>
   );
 }

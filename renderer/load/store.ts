@@ -1,9 +1,9 @@
-import { create } from 'zustand';
 import type { TextFile } from '../../shared/api/files.ts';
 import type { ConfigReview } from '../../shared/api/load.ts';
 import type { ErrorReport } from '../../shared/error-report.ts';
 import type { MeasuredRun } from '../run/measures.tsx';
-import { type Server, useServers } from '../servers/store.ts';
+import type { Server } from '../servers/store.ts';
+import { tabStore } from '../servers/tab-store.ts';
 import { markUnsaved } from '../shell/unsaved.ts';
 import { firstCall, starterConfig } from './starter.ts';
 
@@ -26,21 +26,13 @@ export interface LoadTab {
   stopper?: AbortController;
 }
 
-const UNOPENED: LoadTab = {};
-const useTabs = create<Record<string, LoadTab>>(() => ({}));
+const store = tabStore<LoadTab>({}, (serverId): void => tabOf(serverId).stopper?.abort());
 
-export function useLoadTab<Part>(serverId: string, select: (tab: LoadTab) => Part): Part {
-  return useTabs((tabs) => select(tabs[serverId] ?? UNOPENED));
-}
-
-export function tabOf(serverId: string): LoadTab {
-  return useTabs.getState()[serverId] ?? UNOPENED;
-}
+export const { get: tabOf, usePart: useLoadTab } = store;
 
 export function updateTab(serverId: string, change: Partial<LoadTab>): void {
-  const tab = { ...tabOf(serverId), ...change };
-  useTabs.setState({ [serverId]: tab });
-  markUnsaved(serverId, 'the load config', isEdited(tab));
+  store.update(serverId, change);
+  markUnsaved(serverId, 'the load config', isEdited(tabOf(serverId)));
 }
 
 export function textOf(server: Server, { text }: LoadTab = tabOf(server.id)): string {
@@ -56,12 +48,3 @@ export function editText(server: Server, text = textOf(server)): void {
 export function isEdited({ text, unedited }: LoadTab): boolean {
   return text !== unedited;
 }
-
-// A server that is removed takes its run and its config with it.
-useServers.subscribe(({ servers }) => {
-  for (const [id, tab] of Object.entries(useTabs.getState())) {
-    if (tab === UNOPENED || servers.some((server) => server.id === id)) continue;
-    tab.stopper?.abort();
-    useTabs.setState({ [id]: UNOPENED });
-  }
-});

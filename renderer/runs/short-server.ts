@@ -1,5 +1,6 @@
+import { SAYS_NOTHING } from '../ui/format.ts';
+
 const ABSOLUTE_PATH = /(?<=^|\s)(?:[A-Za-z]:)?[\\/]\S+/g;
-const SAYS_NOTHING = /^(?:dist|build|out|lib|src|(?:index|main|server)\.\w+)$/;
 
 /** A command with each absolute path cut to its last telling name, as in `node weather/dist/index.js`. */
 export function shortServer(server: string): string {

@@ -1,5 +1,5 @@
 import { parseEntryReference } from '../../shared/entry-reference.ts';
-import { baseName } from '../ui/format.ts';
+import { baseName, SAYS_NOTHING } from '../ui/format.ts';
 import type { Server } from './store.ts';
 
 const SCRIPT = /\.(py|[cm]?[jt]sx?|jar|go|rb|sh|exe)$/i;
@@ -25,11 +25,18 @@ function derivedLabel({ demo, saved: target }: Server): Label {
     const [, host = '', path = ''] = /\/\/(?:[^/]*@)?([^/?#]*)([^?#]*)/.exec(target.url ?? '') ?? [];
     return { name: host, detail: path };
   }
-  const words = target.command.filter((word) => !parseEntryReference(word)).map(baseName);
-  const [program = '', ...args] = words;
-  const name =
-    args.find((word) => SCRIPT.test(word)) ??
-    words.find((word) => NAME.test(word) && !LAUNCHER.test(word)) ??
-    program;
-  return { name, detail: baseName(target.cwd ?? '') };
+  const words = target.command.filter((word) => !parseEntryReference(word));
+  const folder = baseName(target.cwd ?? '');
+  const script = words.slice(1).find((word) => SCRIPT.test(word));
+  if (script) {
+    // Most servers are some index.js, so the project around it names it.
+    const project = script.split(/[\\/]/).findLast((name) => name && !SAYS_NOTHING.test(name));
+    const file = baseName(script);
+    return { name: project ?? file, detail: project && project !== file ? file : folder };
+  }
+  const names = words.map(baseName);
+  return {
+    name: names.find((word) => NAME.test(word) && !LAUNCHER.test(word)) ?? names[0] ?? '',
+    detail: folder,
+  };
 }

@@ -3,7 +3,9 @@ import { type ComponentType, lazy, type ReactNode } from 'react';
 import CheckScreen from '../check/check-screen.tsx';
 import { Guarded } from '../shell/guarded.tsx';
 import type { Tab } from '../shell/store.ts';
+import { FieldNames } from '../ui/field-names.ts';
 import { Placeholder } from '../ui/placeholder.tsx';
+import { TARGET_FIELDS } from './field-names.ts';
 import { ServerHeader } from './server-header.tsx';
 import { type Server, useServers } from './store.ts';
 import { TargetForm } from './target-form.tsx';
@@ -27,7 +29,9 @@ export function ServerScreen({ id, tab }: { id: string; tab: Tab }): ReactNode {
       <ServerHeader server={server} tab={tab} />
       <TargetForm server={server} />
       <Guarded>
-        <Screen server={server} />
+        <FieldNames value={TARGET_FIELDS}>
+          <Screen server={server} />
+        </FieldNames>
       </Guarded>
     </>
   );

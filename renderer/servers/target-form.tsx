@@ -42,7 +42,7 @@ function TargetOptions(props: DraftProps): ReactNode {
   const remote = isUrl(draft.address);
   const hasUrl = remote || draft.url.trim() !== '';
   return (
-    <div className="target-options">
+    <div className="options target-options">
       <div className="form-row">
         {!remote && (
           <>

@@ -4,6 +4,7 @@ import type { ErrorReport } from '../../shared/error-report.ts';
 import { PRODUCT_NAME } from '../../shared/package.ts';
 import { type SimulatorSettings, simulatorSettingsSchema } from '../../shared/simulator.ts';
 import { SIMULATOR_DEFAULTS } from '../../shared/simulator-defaults.ts';
+import { withFieldNames } from '../ui/field-names.ts';
 
 interface Kind {
   read(text: string): unknown;
@@ -104,13 +105,10 @@ export function simulateCommand(settings: SimulatorSettings): string {
 
 /** The simulator's errors name flags, where the form has labels. `setting` is the first that the message names. */
 export function inFormWords(error: ErrorReport): ErrorReport & { setting?: SettingName } {
-  const settingOf = (flag: string): SettingName | undefined => NAMES.find((name) => flagOf(name) === flag);
-  const reword = (text: string): string =>
-    text.replace(/--[a-z-]+/g, (flag) => {
-      const name = settingOf(flag);
-      return name ? labelOf(name) : flag;
-    });
-  const setting = settingOf(/--[a-z-]+/.exec(error.message)?.[0] ?? '');
+  const fields = Object.fromEntries(NAMES.map((name) => [flagOf(name), labelOf(name)]));
+  const reword = (text: string): string => withFieldNames(text, fields);
+  const flag = /--[a-z-]+/.exec(error.message)?.[0];
+  const setting = NAMES.find((name) => flagOf(name) === flag);
   return { ...error, message: reword(error.message), hint: reword(error.hint), setting };
 }
 

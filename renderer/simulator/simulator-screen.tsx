@@ -1,10 +1,9 @@
 import './simulator.css';
 import type { ReactNode } from 'react';
-import { useCommand } from '../shell/commands.ts';
-import { Button } from '../ui/button.tsx';
 import { CommandBar } from '../ui/command-bar.tsx';
 import { Failure } from '../ui/failure.tsx';
 import { Placeholder } from '../ui/placeholder.tsx';
+import { RunButton } from '../ui/run-button.tsx';
 import { FleetView } from './fleet-view.tsx';
 import { ServerView } from './server-view.tsx';
 import { readSettings, simulateCommand } from './settings.ts';
@@ -15,14 +14,6 @@ export default function SimulatorScreen(): ReactNode {
   const { draft, conflict, fleet, failure, stopper } = useSimulator();
   const { settings, errors } = readSettings(draft);
   const valid = !conflict && Object.keys(errors).length === 0;
-  const stop = (): void => stopper?.abort();
-  useCommand({
-    title: 'Start the simulator',
-    shortcut: 'Mod+Enter',
-    disabled: !valid || Boolean(stopper),
-    run: startSimulator,
-  });
-  useCommand({ title: 'Stop the simulator', shortcut: 'Mod+.', disabled: !stopper, run: stop });
 
   return (
     <>
@@ -30,15 +21,13 @@ export default function SimulatorScreen(): ReactNode {
         <h1>Simulator</h1>
         <span className="muted truncate">Virtual servers, to test a client or gateway</span>
         <span className="spacer" />
-        <Button
-          data-wide
-          look={stopper ? 'plain' : 'primary'}
-          icon={stopper ? 'stop' : 'play'}
-          disabled={!stopper && !valid}
-          onClick={stopper ? stop : startSimulator}
-        >
-          {stopper ? 'Stop' : 'Start'}
-        </Button>
+        <RunButton
+          label="Start"
+          titles={{ run: 'Start the simulator', stop: 'Stop the simulator' }}
+          stopper={stopper}
+          disabled={!valid}
+          onRun={startSimulator}
+        />
       </header>
       <div className="screen-body simulator">
         <SettingsForm />

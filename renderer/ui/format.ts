@@ -1,5 +1,8 @@
 const ONE_LINE_WIDTH = 100;
 
+/** A part of a path that does not tell one server from another. */
+export const SAYS_NOTHING = /^(?:\.\.?|dist|build|out|lib|src|(?:index|main|server)\.\w+)$/;
+
 export function formatTime(iso: string): string {
   const date = new Date(iso);
   const today = date.toDateString() === new Date().toDateString();

@@ -26,6 +26,7 @@ const PATHS = {
   stop: 'M4 4h8v8H4Z',
   stopped: `${CIRCLE}M5.5 8h5`,
   trash: 'M2.75 4.25h10.5M6.25 4V2.5h3.5V4M4 4.5l.6 9h6.8l.6-9',
+  upload: 'M8 10.75v-8M4.75 5.75 8 2.5l3.25 3.25M3 13.25h10',
   warning: 'M8 2.25 14.25 13.25H1.75ZM8 6.5v2.75M8 11.3v.05',
 };
 

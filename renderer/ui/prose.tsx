@@ -1,4 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
+import { useFieldNames } from './field-names.ts';
 
 /** A sentence in which `backticks` and --flags are set as code. Nothing else in it has any meaning. */
 export function Prose({ text }: { text: string }): ReactNode {
@@ -16,11 +17,16 @@ export function Prose({ text }: { text: string }): ReactNode {
   );
 }
 
+/** Prose that says what to set, by the names of the screen's fields. */
+export function Advice({ text }: { text: string }): ReactNode {
+  return <Prose text={useFieldNames()(text)} />;
+}
+
 export function Hint({ text, children }: { text: string; children?: ReactNode }): ReactNode {
   return (
     <div className="hint">
       <p>
-        <strong>Hint</strong> <Prose text={text} />
+        <strong>Hint</strong> <Advice text={text} />
       </p>
       {children && <div className="actions">{children}</div>}
     </div>

@@ -2,8 +2,9 @@ import type { ReactNode } from 'react';
 import type { ToolReport } from '../../../shared/check.ts';
 import { countOf } from '../../../shared/wording.ts';
 import { Button } from '../../ui/button.tsx';
+import { useFieldNames } from '../../ui/field-names.ts';
 import { Icon } from '../../ui/icon.tsx';
-import { Prose } from '../../ui/prose.tsx';
+import { Advice } from '../../ui/prose.tsx';
 import { VirtualList } from '../../ui/virtual-list.tsx';
 import { EXPERIMENT_LOOKS, type Experiment, type Look } from '../experiments.ts';
 
@@ -42,6 +43,7 @@ export function ExperimentList({
   experiments: Experiment[];
   notes: string[];
 }): ReactNode {
+  const reword = useFieldNames();
   return (
     <>
       <ul aria-label="Experiments">
@@ -49,9 +51,9 @@ export function ExperimentList({
           <li key={name} className="coverage-row">
             <Status look={EXPERIMENT_LOOKS[status]} />
             <span className="truncate">{title}</span>
-            <span className="muted truncate" title={note}>
+            <span className="muted truncate" title={note && reword(note)}>
               <code>{name}</code>
-              {note && ` · ${note}`}
+              {note && ` · ${reword(note)}`}
             </span>
             <span className="muted">{calls > 0 && countOf(calls, 'call')}</span>
           </li>
@@ -61,7 +63,7 @@ export function ExperimentList({
         <div className="pane muted">
           {notes.map((note) => (
             <p key={note}>
-              <Prose text={note} />
+              <Advice text={note} />
             </p>
           ))}
         </div>

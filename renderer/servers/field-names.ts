@@ -1,0 +1,15 @@
+import type { Fields } from '../ui/field-names.ts';
+
+export const TARGET_FIELDS: Fields = {
+  '--cwd and --env set': 'Options sets',
+  '--cwd': 'Options › Folder',
+  '--env': 'Options › Environment',
+  '--header': 'Options › Headers',
+  '--transport': 'Options › Transport',
+  '--protocol': 'Options › Protocol',
+  '--startup-timeout': 'Options › Start-up timeout',
+  // On the Golden tab, any other --url is the model's.
+  'add --url': 'add its URL under Options',
+  '--server with the command': 'the Server command',
+  '--server': 'a Server command',
+};
