@@ -23,7 +23,7 @@ export function openSocketBridge(onClose: (wasOpen: boolean) => void): Bridge {
   // Pasting a new address that differs only in its token loads nothing by itself.
   addEventListener('hashchange', () => location.hash && location.reload());
   return {
-    send: (message) => void opened.then(() => socket.send(message)),
+    send: (message) => void opened.then(() => socket.readyState === WebSocket.OPEN && socket.send(message)),
     onMessage: (listener) => socket.addEventListener('message', ({ data }) => listener(data)),
   };
 }

@@ -2,14 +2,14 @@ import type { ToolReport } from '../../shared/check.ts';
 import { isCheckOrProbe, type RunState } from '../run/run-state.ts';
 import { toDraft } from '../servers/draft.ts';
 import { serverFor } from '../servers/servers.ts';
-import { type DemoTwin, findServer, updateServer } from '../servers/store.ts';
+import { type DemoTwin, updateServer, useServers } from '../servers/store.ts';
 import { hostInfo, navigate } from '../shell/store.ts';
+import { restoreLastRuns } from './last-runs.ts';
 import { run } from './runs.ts';
 import { type Settings, toCallDraft, withRequest } from './settings.ts';
-import { editSettings, showRun, tabOf, updateTab, useCheckTabs } from './store.ts';
-import { keepTabsWithServers } from './tabs-of-servers.ts';
+import { editSettings, showRun, tabOf, updateTab } from './store.ts';
 
-keepTabsWithServers();
+restoreLastRuns();
 
 async function openAndRun(serverId: string, settings: Partial<Settings>): Promise<void> {
   navigate({ screen: 'server', serverId, tab: 'check' });
@@ -50,7 +50,7 @@ export function forgetRun(runId: string): void {
 }
 
 function serversShowing(runId: string | undefined): string[] {
-  return Object.keys(useCheckTabs.getState()).filter((id) => findServer(id) && tabOf(id).run?.id === runId);
+  return useServers.getState().servers.flatMap(({ id }) => (runId && tabOf(id).run?.id === runId ? id : []));
 }
 
 /** Names a tool in the settings, with the arguments that it was tried with. */

@@ -20,13 +20,13 @@ import { FIELDS } from './field-names.ts';
 import { runFromForm } from './runs.ts';
 import { plainCalls, readSettings, type Settings } from './settings.ts';
 import { ProbeForm, SettingsForm } from './settings-form.tsx';
-import { tabOf, updateTab, useCheckTabs } from './store.ts';
+import { updateTab, useCheckTab } from './store.ts';
 
 const ALWAYS_SHOWN = ['probed', 'probeCalls'];
 
 export default function CheckScreen({ server }: { server: Server }): ReactNode {
   const { id, demo, listingError } = server;
-  const tab = useCheckTabs((tabs) => tabOf(id, tabs));
+  const tab = useCheckTab(id, (all) => all);
   const { settings, run } = tab;
   const { errors, calls } = useMemo(() => readSettings(settings), [settings]);
   const target = targetOf(server);

@@ -58,7 +58,3 @@ export async function followRun(id: string, request: CheckRun['request'], follow
   updateTab(id, { runner: undefined, watch: watch && { ...watch, due: false } });
   if (watch?.due && !runner.signal.aborted) await run(id);
 }
-
-export function stop(id: string): void {
-  tabOf(id).runner?.abort();
-}

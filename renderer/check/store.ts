@@ -1,6 +1,6 @@
-import { create } from 'zustand';
 import { type CheckRun, isUntested } from '../run/run-state.ts';
 import { findServer, updateServer } from '../servers/store.ts';
+import { tabStore } from '../servers/tab-store.ts';
 import { DEFAULT_SETTINGS, type Settings } from './settings.ts';
 
 export interface Watch {
@@ -25,17 +25,13 @@ export interface CheckTab {
   watch?: Watch;
 }
 
-const BLANK_TAB: CheckTab = { settings: DEFAULT_SETTINGS };
+const store = tabStore<CheckTab>({ settings: DEFAULT_SETTINGS }, (id): void => {
+  const { watch, runner } = tabOf(id);
+  watch?.abort.abort();
+  runner?.abort();
+});
 
-export const useCheckTabs = create<Record<string, CheckTab>>(() => ({}));
-
-export function tabOf(id: string, tabs = useCheckTabs.getState()): CheckTab {
-  return tabs[id] ?? BLANK_TAB;
-}
-
-export function updateTab(id: string, change: Partial<CheckTab>): void {
-  useCheckTabs.setState({ [id]: { ...tabOf(id), ...change } });
-}
+export const { get: tabOf, update: updateTab, usePart: useCheckTab } = store;
 
 export function editSettings(id: string, change: Partial<Settings>): void {
   updateTab(id, { settings: { ...tabOf(id).settings, ...change } });

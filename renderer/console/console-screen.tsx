@@ -2,7 +2,7 @@ import './console.css';
 import type { ReactNode } from 'react';
 import { checkRequestSchema } from '../../shared/check.ts';
 import { PROBE_DEFAULTS } from '../../shared/defaults.ts';
-import { checkCommandLine, probeCommandLine } from '../../shared/run-commands.ts';
+import { equivalentCommand } from '../run/equivalent-command.ts';
 import { targetOf } from '../servers/servers.ts';
 import type { Server } from '../servers/store.ts';
 import { CommandBar } from '../ui/command-bar.tsx';
@@ -65,13 +65,13 @@ function EquivalentCommand({ server }: { server: Server }): ReactNode {
     return (
       <CommandBar
         label="Check it in a terminal"
-        command={checkCommandLine(checkRequestSchema.parse({ target }))}
+        command={equivalentCommand(checkRequestSchema.parse({ target }))}
       />
     );
   const args = JSON.parse(toText(draft));
   return (
     <CommandBar
-      command={probeCommandLine({ ...PROBE_DEFAULTS, target, tool: entry.name, args, concurrent: 1 })}
+      command={equivalentCommand({ ...PROBE_DEFAULTS, target, tool: entry.name, args, concurrent: 1 })}
     />
   );
 }

@@ -2,6 +2,7 @@ import type { Snapshot } from '../../shared/api/contract.ts';
 import { joinCommand } from '../../shared/command-line.ts';
 import { PRODUCT_NAME } from '../../shared/package.ts';
 import { snapshotCommandLine } from '../../shared/run-commands.ts';
+import { asTypedHere } from '../run/equivalent-command.ts';
 import type { Server } from '../servers/store.ts';
 import { beforeIdOf, type ContractState } from './store.ts';
 
@@ -14,8 +15,9 @@ export function contractCommand(server: Server, state: ContractState): string {
   const [shown, before] = [state.id, beforeIdOf(state)].map((wanted) =>
     state.list?.snapshots.find(({ id }) => id === wanted),
   );
-  if (!shown || state.taking) return snapshotCommandLine(server.saved, fileOf(undefined));
+  const take = snapshotCommandLine(asTypedHere(server.saved), fileOf(undefined));
+  if (!shown || state.taking) return take;
   if (state.view !== 'changes') return joinCommand([PRODUCT_NAME, 'lint', fileOf(shown)]);
-  if (!before) return snapshotCommandLine(server.saved, fileOf(undefined));
+  if (!before) return take;
   return joinCommand([PRODUCT_NAME, 'diff', fileOf(before, 'old.json'), fileOf(shown, 'new.json')]);
 }

@@ -1,11 +1,15 @@
 import type { CheckRequest } from '../../shared/check.ts';
 import type { ProbeRequest } from '../../shared/jobs.ts';
 import { checkCommandLine, probeCommandLine } from '../../shared/run-commands.ts';
+import type { Target } from '../../shared/target.ts';
 import { hostInfo } from '../shell/store.ts';
 
-/** The CLI command for a run, as typed in the folder where the app was started. */
+/** A command at the foot of a screen is for the folder where the app was started. */
+export function asTypedHere(target: Target): Target {
+  return target.cwd === hostInfo().cwd ? { ...target, cwd: undefined } : target;
+}
+
 export function equivalentCommand(request: ProbeRequest | CheckRequest): string {
-  const cwd = request.target.cwd === hostInfo().cwd ? undefined : request.target.cwd;
-  const typed = { ...request, target: { ...request.target, cwd } };
+  const typed = { ...request, target: asTypedHere(request.target) };
   return 'tool' in typed ? probeCommandLine(typed) : checkCommandLine(typed);
 }

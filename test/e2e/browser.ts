@@ -1,10 +1,10 @@
 import axe from 'axe-core';
 import { type Browser, chromium } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { joinCommand } from '../../shared/command-line.ts';
 import { reportServer, startHost, WAIT } from '../web/host.ts';
 
-const OFFLINE = [
+export const OFFLINE = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
@@ -36,6 +36,8 @@ export function usePages(executablePath: string) {
 
 /** Like `usePages`, with a new host's window in each page. */
 export function useBrowser(executablePath: string) {
+  // A test walks a whole screen. Each wait has its own limit, so this one only has to outlast a slow machine.
+  vi.setConfig({ testTimeout: 240_000 });
   const newPage = usePages(executablePath);
   return async function openWindow(options?: Parameters<typeof startHost>[0]) {
     const host = await startHost(options);
@@ -45,12 +47,16 @@ export function useBrowser(executablePath: string) {
   };
 }
 
-/** Adds a server from the first screen, and waits for its tabs. It starts nothing. */
+/** Adds a server from the first screen, and waits for its tabs. It starts nothing, and gives a slow machine time to. */
 export async function addServer(page, command: string | string[]) {
   await page.getByRole('button', { name: 'Add a server' }).click();
   await page.getByLabel('Command or URL').fill(Array.isArray(command) ? joinCommand(command) : command);
   await page.getByRole('button', { name: 'Add', exact: true }).click();
   await page.getByRole('navigation', { name: 'Tabs of this server' }).waitFor();
+  const { button, field } = controls(page);
+  await button('Options').click();
+  await field('Start-up timeout').fill('1m');
+  await button('Options').click();
 }
 
 export const openTab = (page, name: string) =>
@@ -80,7 +86,6 @@ export function controls(page) {
     field,
     button,
     region: (name: string) => page.getByRole('region', { name, exact: true }),
-    bar: (name: string) => page.getByRole('option', { name, exact: true }),
     verdict: (status: string) => page.getByRole('status').getByRole('img', { name: status }).waitFor(),
     addServer: (address: string | string[] = [process.execPath, reportServer]) => addServer(page, address),
   };

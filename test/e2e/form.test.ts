@@ -1,11 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { FIELDS } from '../../renderer/check/field-names.ts';
 import { DEFAULT_SETTINGS, readSettings, withRequest } from '../../renderer/check/settings.ts';
 import { shortPath } from '../../renderer/run/paths.ts';
 import { placeOf, select } from '../../renderer/run/selection.ts';
 import { panned, timeAxis, within, zoomed } from '../../renderer/run/timeline/axis.ts';
 import { BLANK_TARGET, toDraft } from '../../renderer/servers/draft.ts';
 import { readDraft } from '../../renderer/servers/read-draft.ts';
+import { serverLabel } from '../../renderer/servers/server-label.ts';
+import { withFieldNames } from '../../renderer/ui/field-names.ts';
 
 describe("a server's form", () => {
   const host = { cwd: '/home/ada', windows: false };
@@ -109,4 +112,21 @@ test.each([
   ['/home/ada/apple/db.py', '/home/ada/apple/db.py'],
 ])('%s is shown as %s', (file, shown) => {
   expect(shortPath(file, [undefined, '/home/ada/app'])).toBe(shown);
+});
+
+test.each([
+  ['If it is only slow, raise --grace-period.', 'If it is only slow, raise Settings › Grace.'],
+  ['--tool NAME --args JSON gives one arguments.', 'Settings › Also call gives one arguments.'],
+  ['Try "node --env x", `a --cwd b` or --env-file.', 'Try "node --env x", `a --cwd b` or --env-file.'],
+])('the hint %s reads as %s', (hint, shown) => {
+  expect(withFieldNames(hint, FIELDS.check)).toBe(shown);
+});
+
+test.each([
+  [['node', '/srv/weather/dist/index.js'], 'weather', 'index.js'],
+  [['node', './dist/index.js'], 'index.js', 'app'],
+  [['uv', 'run', 'tools/notes.py'], 'notes.py', 'app'],
+  [['npx', '-y', '@acme/files'], 'files', 'app'],
+])('%j is named %s', (command, name, detail) => {
+  expect(serverLabel({ saved: { command, cwd: '/ada/app' } } as never)).toEqual({ name, detail });
 });

@@ -145,6 +145,9 @@ describeWith('Ollama', 'the Golden tab', (program) =>
       await button('Add golden case').click();
       await row('search_notes-1').waitFor();
       expect(await field('Value 1').inputValue()).toBe('"7"');
+      await button('Delete this case').click();
+      await button('Delete').click();
+      await row('search_notes-1').waitFor({ state: 'detached' });
 
       const home = join(host.cwd, 'home');
       const stored = readdirSync(home).filter((name) => name.startsWith('workbench.db'));

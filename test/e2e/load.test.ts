@@ -10,6 +10,7 @@ const SPIKE = [
   '# Größe matters',
   '[thresholds]',
   'p99_latency = "1h" # generous',
+  'hang_timeout = "1h"',
   '[scenario]',
   'type = "spike"',
   'warmup = "1s"',
@@ -23,6 +24,7 @@ const STUCK = `[server]
 command = ${JSON.stringify(process.execPath)}
 args = [${JSON.stringify(reportServer)}]
 env = { REPORTS_KEY = "from-the-file" }
+startup_timeout = "1m"
 [scenario]
 type = "deadlock_probe"
 tool = "print_report"
@@ -48,7 +50,7 @@ describeWith('Chromium', 'the Load tab', (chromium) => {
     await shows(target, 'the server above');
     await button('Open').click();
     await choosePath(page, file);
-    await shows(problems, /scenario needs one of tool.*line 4/);
+    await shows(problems, /scenario needs one of tool.*line 5/);
     expect(await button('Run').isDisabled()).toBe(true);
 
     await editor.click();

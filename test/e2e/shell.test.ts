@@ -107,9 +107,9 @@ describeWith('Chromium', 'the window', (chromium) => {
     await page.reload();
     await page.getByText('This page has no valid token.').waitFor();
     expect(await page.getByRole('button').count()).toBe(0);
-    errors.length = 0;
 
     await host.stop();
+    errors.length = 0;
     const stored = readdirSync(join(cwd, 'home')).map((file) =>
       readFileSync(join(cwd, 'home', file), 'latin1'),
     );

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { describeWith } from '../support/requirements.ts';
+import { WAIT } from '../web/host.ts';
 import { choosePath, expectAccessible, useBrowser } from './browser.ts';
 
 const MARKUP = '<b id="injected">bold</b>';
@@ -35,8 +36,9 @@ describeWith('Chromium', 'the Simulator screen', (chromium) => {
     await field('Port').fill('0');
     await button('Start').click();
     await button('Copy the client config').click();
-    await button('Copied').waitFor();
-    const { mcpServers } = JSON.parse(await page.evaluate('navigator.clipboard.readText()'));
+    const copied = () => page.evaluate('navigator.clipboard.readText()');
+    await expect.poll(copied, WAIT).toContain('mcpServers');
+    const { mcpServers } = JSON.parse(await copied());
     expect(Object.keys(mcpServers)).toEqual(['sim-0', 'sim-1', 'sim-2']);
     const list = () =>
       fetch(mcpServers['sim-2'].url, {

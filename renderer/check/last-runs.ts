@@ -1,19 +1,16 @@
 import { call } from '../api/client.ts';
 import { fromStoredRun, isCheckOrProbe } from '../run/run-state.ts';
 import { type Server, useServers } from '../servers/store.ts';
-import { stop } from './runs.ts';
 import { DEFAULT_SETTINGS, withRequest } from './settings.ts';
 import { showRun, tabOf, updateTab } from './store.ts';
-import { stopWatch } from './watch.ts';
 
-/** Shows each server's last run as it comes into the rail, and ends its work when it leaves. It starts none. */
-export function keepTabsWithServers(): void {
+/** Shows each server's last run as it comes into the rail. It starts none. */
+export function restoreLastRuns(): void {
   const idsOf = (servers: Server[]): Set<string> => new Set(servers.map(({ id }) => id));
   for (const id of idsOf(useServers.getState().servers)) void restore(id);
   useServers.subscribe((state, earlier) => {
     const [now, before] = [idsOf(state.servers), idsOf(earlier.servers)];
     for (const id of now) if (!before.has(id)) void restore(id);
-    for (const id of before) if (!now.has(id)) close(id);
   });
 }
 
@@ -27,9 +24,4 @@ async function restore(id: string): Promise<void> {
   const run = stored && fromStoredRun(stored);
   // One that is still going is taken over after a reload, or else belongs to another page.
   if (run && isCheckOrProbe(run) && run.status !== 'running' && !tabOf(id).run) showRun(id, run);
-}
-
-function close(id: string): void {
-  stopWatch(id);
-  stop(id);
 }

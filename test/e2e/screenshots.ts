@@ -1,0 +1,116 @@
+// Makes the pictures of the window in docs/images, from the demo's servers: `npm run screenshots`.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { chromium } from 'playwright-core';
+import which from 'which';
+import { choosePath, controls, OFFLINE, openTab } from './browser.ts';
+
+const root = resolve(import.meta.dirname, '../..');
+const folder = realpathSync(mkdtempSync(join(tmpdir(), 'screenshots-')));
+const cwd = join(folder, 'notes');
+const LOAD = `[scenario]
+type = "spike"
+tool = "search_notes"
+args = { query = "coffee" }
+# Calls a second, before and in the spike.
+baseline_rate = 200
+spike_rate = 800
+warmup = "5s"
+spike_duration = "5s"
+cooldown = "5s"
+
+[thresholds]
+p99_latency = "250ms"
+error_rate = 0.01
+`;
+
+cpSync(join(root, 'resources', 'demo'), cwd, { recursive: true });
+symlinkSync(join(root, 'node_modules'), join(cwd, 'node_modules'), 'junction');
+writeFileSync(join(cwd, 'package.json'), '{ "type": "module" }');
+writeFileSync(join(cwd, 'bench.toml'), LOAD);
+
+const executablePath = ['chromium', 'chromium-browser', 'google-chrome']
+  .map((name) => which.sync(name, { nothrow: true }))
+  .find(Boolean);
+const browser = await chromium.launch({ executablePath, args: OFFLINE });
+const host = spawn(process.execPath, [join(root, 'out', 'main', 'cli.js'), 'ui', '--no-open'], {
+  cwd,
+  env: { PATH: process.env.PATH, HOME: folder, USERPROFILE: folder, MCP_WORKBENCH_HOME: folder },
+  stdio: ['ignore', 'pipe', 'inherit'],
+});
+const exited = once(host, 'exit');
+
+try {
+  const [printed] = await once(host.stdout, 'data');
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, deviceScaleFactor: 1.5 });
+  await page.goto(/http:\S+/.exec(String(printed))[0]);
+  await takeAll(page);
+} finally {
+  await browser.close();
+  host.kill('SIGINT');
+  await exited;
+  rmSync(folder, { recursive: true });
+}
+
+async function takeAll(page) {
+  const { button, field, region, verdict } = controls(page);
+  async function take(name: string) {
+    await page.mouse.move(0, 700);
+    await page.evaluate('document.activeElement.blur()');
+    const shown = await page.locator('body').innerText();
+    const leaked = [folder, root, homedir()].find((path) => shown.includes(path));
+    if (leaked) throw new Error(`${name}.png would show ${leaked}.`);
+    await page.screenshot({ path: join(root, 'docs', 'images', `${name}.png`), animations: 'disabled' });
+  }
+
+  await button('Run the demo').click();
+  await verdict('Failed');
+  await take('stuck-line');
+
+  await button('Add a server').click();
+  await field('Command or URL').fill('node contract-v1.js');
+  await button('Add').click();
+  await openTab(page, 'Console');
+  await button('Connect').click();
+  await page.getByRole('listbox', { name: 'Tools' }).getByText('search_notes').click();
+  await page.getByRole('textbox', { name: 'query' }).fill('coffee');
+  await button('Call').click();
+  await button('Load test').waitFor();
+  await page.getByRole('tab', { name: 'Traffic' }).click();
+  await page.getByRole('listbox', { name: 'Messages' }).getByRole('option').last().click();
+  await take('console');
+  await button('Disconnect').click();
+
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await openTab(page, 'Load');
+  await button('Open').click();
+  await choosePath(page, 'bench.toml');
+  await page.getByRole('heading', { name: 'bench.toml' }).waitFor();
+  for (let runs = 0; runs < 2; runs++) {
+    await button('Run').click();
+    await button('Stop').waitFor();
+    await button('Run').waitFor();
+  }
+  await take('load');
+
+  await page.emulateMedia({ colorScheme: 'light' });
+  await openTab(page, 'Contract');
+  await button('Take a snapshot').click();
+  await button('Approve as baseline').click();
+  await field('Server').fill('node contract-v2.js');
+  await button('Take a snapshot').click();
+  await page.getByRole('listbox', { name: 'Changes' }).getByText('limit').first().click();
+  await page.locator('.char-insert').first().waitFor();
+  await take('contract');
+
+  await button('Runs').click();
+  await page.getByRole('option', { name: /spike/ }).nth(1).waitFor();
+  await field('Search the runs').press('ArrowDown');
+  for (const key of ['Home', 'Space', 'ArrowDown', 'Space']) await page.keyboard.press(key);
+  await button('Compare').click();
+  await region('Over time').locator('canvas').first().waitFor();
+  await take('compare');
+}
