@@ -2,13 +2,13 @@ import type { Snapshot } from '../../shared/api/contract.ts';
 import { joinCommand } from '../../shared/command-line.ts';
 import { PRODUCT_NAME } from '../../shared/package.ts';
 import { snapshotCommandLine } from '../../shared/run-commands.ts';
-import { asTypedHere } from '../run/equivalent-command.ts';
+import { asTypedHere, fileFromHere } from '../run/equivalent-command.ts';
 import type { Server } from '../servers/store.ts';
 import { beforeIdOf, type ContractState } from './store.ts';
 
 /** A snapshot that is in no file yet gets the name that it could be written to. */
 function fileOf(snapshot: Snapshot | undefined, otherwise = 'contract.json'): string {
-  return snapshot?.file ?? otherwise;
+  return fileFromHere(snapshot?.file ?? otherwise);
 }
 
 export function contractCommand(server: Server, state: ContractState): string {

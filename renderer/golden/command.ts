@@ -1,6 +1,7 @@
 import type { Snapshot } from '../../shared/api/contract.ts';
 import { joinCommand } from '../../shared/command-line.ts';
 import { PRODUCT_NAME } from '../../shared/package.ts';
+import { fileFromHere } from '../run/equivalent-command.ts';
 import { readSettings, SETTINGS, type SettingName, toSettingsDraft } from './settings-draft.ts';
 import type { GoldenState } from './store.ts';
 
@@ -18,8 +19,8 @@ export function goldenCommand(
   return joinCommand([
     PRODUCT_NAME,
     'golden',
-    snapshot?.file ?? 'contract.json',
-    casesFile ?? 'cases.json',
+    fileFromHere(snapshot?.file ?? 'contract.json'),
+    fileFromHere(casesFile ?? 'cases.json'),
     ...Object.entries(shown).flatMap(([name, text]) => [SETTINGS[name as SettingName].flag, text]),
     ...(hasBaseline ? ['--baseline', 'golden.json'] : []),
   ]);

@@ -2,6 +2,7 @@ import './load.css';
 import { type ReactNode, useEffect } from 'react';
 import { joinCommand } from '../../shared/command-line.ts';
 import { PRODUCT_NAME } from '../../shared/package.ts';
+import { fileFromHere } from '../run/equivalent-command.ts';
 import { TARGET_FIELDS } from '../servers/field-names.ts';
 import type { Server } from '../servers/store.ts';
 import { CommandBar } from '../ui/command-bar.tsx';
@@ -41,7 +42,7 @@ export default function LoadScreen({ server }: { server: Server }): ReactNode {
       </div>
       <CommandBar
         label={`In a terminal${hasServer ? saving : ', once saved with a [server]'}`}
-        command={joinCommand([PRODUCT_NAME, 'run', '--config', path ?? DEFAULT_FILE])}
+        command={joinCommand([PRODUCT_NAME, 'run', '--config', fileFromHere(path ?? DEFAULT_FILE)])}
       />
     </FieldNames>
   );

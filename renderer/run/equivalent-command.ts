@@ -9,6 +9,12 @@ export function asTypedHere(target: Target): Target {
   return target.cwd === hostInfo().cwd ? { ...target, cwd: undefined } : target;
 }
 
+export function fileFromHere(path: string): string {
+  const { cwd, windows } = hostInfo();
+  const here = cwd + (windows ? '\\' : '/');
+  return path.startsWith(here) && path[here.length] !== '-' ? path.slice(here.length) : path;
+}
+
 export function equivalentCommand(request: ProbeRequest | CheckRequest): string {
   const typed = { ...request, target: asTypedHere(request.target) };
   return 'tool' in typed ? probeCommandLine(typed) : checkCommandLine(typed);
