@@ -2,37 +2,25 @@ import type { Options } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { isObject, type JsonObject } from '../../client/json-rpc.ts';
+import { FITS, formOf, type Path, partAt } from './forms.ts';
 import { FORMATS, hasFormat } from './logic/formats.ts';
 import type { Matcher } from './logic/matches.ts';
 import { entriesOf } from './logic/parse.ts';
+import { resolveReference } from './logic/references.ts';
 import { Undecided } from './logic/undecided.ts';
 
 /** Nothing, if the first schema accepts a value and the second refuses it. Otherwise why that is not known. */
 export type Confirm = (value: unknown) => Undecided | undefined;
 
-const REFERENCE = /"\$\w*[rR]ef":/;
-/** What would mean something else in a part of a schema than in the whole. */
-const BOUND_TO_ITS_PLACE = /"\$id":"|"\$\w*[rR]ef":"(?!#\/(?:\$defs|definitions)\/)/;
-/** Keywords whose values ajv can take as `$data`, so that one validator serves every schema of that form. */
-const AS_DATA = /^(?:enum|const|required|m(?:in|ax)(?:imum|Length|Items)|exclusiveM(?:in|ax)imum)$/;
-const IDLE = new Set([
-  '$schema',
-  '$id',
-  '$async',
-  '$defs',
-  'definitions',
-  'title',
-  'description',
-  'default',
-  'examples',
-  'properties',
-]);
+/** What makes the meaning of one part of a schema depend on the parts around it. */
+const ENTANGLED = /"\$id":"|"\$(?:dynamic|recursive)Ref":|"\$ref":"(?!#[/"])|"unevaluated/;
 
 type Check = (value: unknown) => boolean;
 
 /** Checks witnesses with ajv, which shares no reasoning with the search that found them. */
 export class Referee {
   readonly #checks = new Map<string, Check>();
+  readonly #forms = new WeakMap<JsonObject, Check>();
   readonly #for2019: Ajv2019;
   readonly #for2020: Ajv2020;
 
@@ -58,8 +46,27 @@ export class Referee {
     };
     this.#for2019 = new Ajv2019(options);
     this.#for2020 = new Ajv2020(options);
-    // ajv refuses draft-04's `id`, which constrains nothing.
-    for (const ajv of [this.#for2019, this.#for2020]) ajv.removeKeyword('id');
+    for (const ajv of [this.#for2019, this.#for2020]) {
+      // ajv refuses draft-04's `id`, which constrains nothing.
+      ajv.removeKeyword('id');
+      // Its own `pattern` would run one that comes as `$data` without the matcher's watchdog.
+      ajv.removeKeyword('pattern').addKeyword({
+        keyword: 'pattern',
+        type: 'string',
+        schemaType: 'string',
+        $data: true,
+        errors: false,
+        validate: (source: string, text: string) => matcher.matches(source, text),
+      });
+      ajv.addKeyword({
+        keyword: FITS,
+        errors: false,
+        validate: (path: Path, value: unknown, _, context) => {
+          const { schema, root } = context?.rootData as JsonObject;
+          return this.#holds(partAt(schema, path), value, root);
+        },
+      });
+    }
   }
 
   between(accepting: unknown, refusing: unknown): Confirm {
@@ -80,32 +87,28 @@ export class Referee {
   }
 
   #checkOf(schema: unknown): Check {
-    if (!isObject(schema)) return () => schema !== false;
-    if (BOUND_TO_ITS_PLACE.test(JSON.stringify({ ...schema, $id: undefined }))) return this.#compile(schema);
-    const { $defs, definitions } = schema;
-    return (value) => this.#holds(schema, value, { $defs, definitions });
+    if (isObject(schema) && ENTANGLED.test(JSON.stringify({ ...schema, $id: undefined })))
+      return this.#compile(schema);
+    return (value) => this.#holds(schema, value, schema);
   }
 
-  /** Compiling is slow, and tools share small forms far more often than whole schemas, so each property is apart. */
-  #holds(schema: unknown, value: unknown, shared: JsonObject): boolean {
+  /** Compiling is slow, so ajv gets one level of a schema at a time, and only those that the value reaches. */
+  #holds(schema: unknown, value: unknown, root: unknown): boolean {
     if (!isObject(schema)) return schema !== false;
-    const given = entriesOf(schema.properties).filter(
-      ([name]) => isObject(value) && Object.hasOwn(value, name),
-    );
-    const form: JsonObject = Object.fromEntries(
-      Object.entries(schema)
-        .filter(([keyword]) => !IDLE.has(keyword))
-        .map(([keyword, part]) => [keyword, AS_DATA.test(keyword) ? { $data: `1/schema/${keyword}` } : part]),
-    );
-    if ('additionalProperties' in form || 'unevaluatedProperties' in form)
-      form.properties = Object.fromEntries(given.map(([name]) => [name, true]));
-    const check = this.#compile({
-      ...(REFERENCE.test(JSON.stringify(form)) && shared),
-      properties: { value: form },
-    });
+    const check = this.#forms.get(schema) ?? this.#compile(formOf(schema));
+    this.#forms.set(schema, check);
+    const { $ref, properties } = schema;
+    const target = typeof $ref === 'string' ? resolveReference(root, $ref) : true;
+    if (target === undefined) throw new Error(`can't resolve reference ${$ref}`);
+    const listed = isObject(properties) ? properties : {};
+    const members = entriesOf(value);
+    const unlisted = Object.fromEntries(members.filter(([name]) => !Object.hasOwn(listed, name)));
     return (
-      check({ value, schema }) &&
-      given.every(([name, part]) => this.#holds(part, (value as JsonObject)[name], shared))
+      check({ value, unlisted, schema, root }) &&
+      this.#holds(target, value, root) &&
+      members.every(
+        ([name, member]) => !Object.hasOwn(listed, name) || this.#holds(listed[name], member, root),
+      )
     );
   }
 
