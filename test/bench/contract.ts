@@ -52,10 +52,22 @@ function editedToolAt(index: number) {
   return tool;
 }
 
+/** Every tool breaks: in one of those three ways, or by a required argument that no other tool has. */
+function narrowedToolAt(index: number) {
+  const tool = toolAt(index);
+  const { inputSchema } = tool;
+  if (index % 4 < 3) EDITS[index % 4](inputSchema);
+  else {
+    Object.assign(inputSchema.properties, { [`key_${index}`]: { type: 'string' } });
+    inputSchema.required.push(`key_${index}`);
+  }
+  return tool;
+}
+
 export async function benchContract(cwd: string) {
   const rows = [];
   for (const count of [1_000, 10_000]) {
-    const [before, after] = [toolAt, editedToolAt].map((make) => {
+    const [before, after, narrowed] = [toolAt, editedToolAt, narrowedToolAt].map((make) => {
       const file = join(cwd, `${make.name}-${count}.json`);
       writeFileSync(
         file,
@@ -71,6 +83,7 @@ export async function benchContract(cwd: string) {
     const measures = [
       time(['diff', before, before], 0),
       time(['diff', before, after], count * 0.3),
+      time(['diff', before, narrowed], count),
       time(['lint', after], 0),
     ];
     rows.push([
@@ -80,7 +93,14 @@ export async function benchContract(cwd: string) {
     ]);
   }
   printTable(
-    ['Contract, ms', '`diff`, no change', '`diff`, half changed and 30% broken', '`lint`', 'Target'],
+    [
+      'Contract, ms',
+      '`diff`, no change',
+      '`diff`, half changed and 30% broken',
+      '`diff`, all broken',
+      '`lint`',
+      'Target',
+    ],
     rows,
   );
 }

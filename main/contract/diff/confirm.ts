@@ -62,7 +62,7 @@ export class Referee {
         keyword: FITS,
         errors: false,
         validate: (path: Path, value: unknown, _, context) => {
-          const { schema, root } = context?.rootData as JsonObject;
+          const { schema, root } = (context?.rootData ?? {}) as JsonObject;
           return this.#holds(partAt(schema, path), value, root);
         },
       });

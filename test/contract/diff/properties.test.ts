@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Referee } from '../../../main/contract/diff/confirm.ts';
 import { Matcher } from '../../../main/contract/diff/logic/matches.ts';
 import { parseSchema } from '../../../main/contract/diff/logic/parse.ts';
 import { isFound } from '../../../main/contract/diff/logic/problem.ts';
@@ -163,4 +164,15 @@ test.each([
     RUNS,
   );
   expect(Math.min(witnessed, compatible)).toBeGreaterThan(RUNS.numRuns / 5);
+});
+
+test('ajv gives the same verdict on a schema level by level as on the whole', () => {
+  const referee = new Referee(new Matcher());
+  fc.assert(
+    fc.property(schema.map(wrap), (whole) => {
+      const [validate, confirm] = [validatorOf(whole), referee.between(whole, false)];
+      expect(VALUES.slice(0, 100).filter((v) => validate({ v }) !== !confirm({ v }))).toEqual([]);
+    }),
+    RUNS,
+  );
 });
