@@ -1,3 +1,4 @@
+import { isObject } from '../../client/json-rpc.ts';
 import { describe } from './describe.ts';
 import type { Branch } from './logic/branch.ts';
 import type { Solver } from './logic/solver.ts';
@@ -13,9 +14,17 @@ function inherited({ groups }: Branch, name: string, solver: Solver): Term[] {
   return groups.filter(({ names }) => solver.accepts(names, name)).map(({ value }) => value);
 }
 
-/** Whether a schema gives a property a meaning: by name, or as a key of a map whose values have a schema. */
+function isInListedValue({ parts }: Branch, name: string): boolean {
+  return t
+    .only('enum', parts)
+    .some(({ values }) =>
+      [...values.values()].some((value) => isObject(value) && Object.hasOwn(value, name)),
+    );
+}
+
+/** Whether a schema gives a property a meaning: by name, in an object that it lists, or as a key of a map whose values have a schema. */
 export function knows(branch: Branch, name: string, solver: Solver): boolean {
-  if (declares(branch, name) || branch.required.has(name)) return true;
+  if (declares(branch, name) || branch.required.has(name) || isInListedValue(branch, name)) return true;
   const values = inherited(branch, name, solver);
   return !branch.fields.has(name) && values.length > 0 && !values.includes(NOTHING);
 }

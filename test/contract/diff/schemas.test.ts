@@ -409,6 +409,13 @@ describe('hard input', () => {
     ]);
   });
 
+  test('an object that becomes a list of 300 objects', () => {
+    const upTo = (maximum) => call(object({ a: integer({ minimum: 0, maximum }) }, ['a'], closed));
+    const listed = call({ enum: Array.from({ length: 300 }, (_, a) => ({ a })) });
+    expect(brief(diffInputs(upTo(300), listed))).toEqual(['arg-enum-narrowed v!']);
+    expect(diffInputs(upTo(299), listed)).toEqual([]);
+  });
+
   test('30 unions that multiply', () => {
     const product = (n) =>
       object({ n }, [], {

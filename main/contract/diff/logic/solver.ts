@@ -1,7 +1,7 @@
-import { isObject } from '../../../client/json-rpc.ts';
 import { accepts } from './accepts.ts';
 import type { Matcher } from './matches.ts';
 import { type Answer, firstAnswer, firstFit, isFound, type Problem, tooMany } from './problem.ts';
+import { shapesOf } from './shapes.ts';
 import { solveArray } from './solve-array.ts';
 import { solveNumber } from './solve-number.ts';
 import { solveObject } from './solve-object.ts';
@@ -27,29 +27,6 @@ const SOLVERS: [kind: number, solve: (problem: Problem) => Answer][] = [
 
 class OutOfSteps extends Error {}
 
-/** A search meets the same excluded values at every step. */
-const exactTerms = new WeakMap<object, Term>();
-
-/** An array or an object as constraints, so that a search can differ from it in one place. */
-function exactly(value: object): Term {
-  const known = exactTerms.get(value);
-  if (known) return known;
-  const kind = t.kindOf(value);
-  const members = Object.entries(value).map(([name, member], index) =>
-    isObject(value)
-      ? t.all([t.required(name), t.field(name, t.among([member]))])
-      : t.item(index, t.among([member])),
-  );
-  const term = t.all([
-    t.type(kind),
-    t.bound(kind, 'min', members.length),
-    t.bound(kind, 'max', members.length),
-    ...members,
-  ]);
-  exactTerms.set(value, term);
-  return term;
-}
-
 interface Choice {
   term: Term;
   options: Term[];
@@ -70,10 +47,7 @@ function gather(terms: Term[]): { plain: Term[]; choices: Choice[]; seen: Set<st
     else if (inner.op !== 'all' && inner.op !== 'any') plain.push(term);
     else if ((inner.op === 'all') === (inner === term)) queue.push(...inner.parts.map(sign));
     else choices.push({ term, options: inner.parts.map(sign) });
-    if (inner.op === 'enum' && inner !== term) {
-      for (const value of inner.values.values())
-        if (value && typeof value === 'object') queue.push(t.not(exactly(value)));
-    }
+    if (inner.op === 'enum' && inner !== term) queue.push(...shapesOf(inner).map(t.not));
   }
   return { plain, choices, seen };
 }
