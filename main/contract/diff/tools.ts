@@ -2,6 +2,7 @@ import { type Contract, type ContractFinding, namedTools } from '../../../shared
 import type { Tool } from '../../../shared/jobs.ts';
 import { isObject } from '../../client/json-rpc.ts';
 import { quote } from './describe.ts';
+import { valueKey } from './logic/term.ts';
 import { argumentNoteChanges, resultSuspicions } from './notes.ts';
 import { findRenames } from './renames.ts';
 import { type Change, change, findingsOf } from './rules.ts';
@@ -81,23 +82,38 @@ function newTool({ description, inputSchema, outputSchema }: Tool): Change[] {
   ];
 }
 
-const byName = (contract: Contract): Map<string, Tool> =>
-  new Map(namedTools(contract).map((tool) => [tool.name, tool]));
+function byName(contract: Contract): Map<string, Tool[]> {
+  const groups = new Map<string, Tool[]>();
+  for (const tool of namedTools(contract)) groups.get(tool.name)?.push(tool) ?? groups.set(tool.name, [tool]);
+  return groups;
+}
+
+const lastOf = (tools: Tool[]): Tool => tools.at(-1) as Tool;
+
+/** A client may take any of the tools that share a name, so each one that came or went is compared. */
+function pairsOf(before: Tool[], after: Tool[]): [was: Tool, is: Tool][] {
+  if (before.length === 1 && after.length === 1) return [[lastOf(before), lastOf(after)]];
+  const without = (tools: Tool[], others: Tool[]): Tool[] => {
+    const texts = new Set(others.map(valueKey));
+    return tools.filter((tool) => !texts.has(valueKey(tool)));
+  };
+  const [went, came] = [without(before, after), without(after, before)];
+  return Array.from({ length: Math.max(went.length, came.length) }, (_, index) => [
+    went[index] ?? lastOf(before),
+    came[index] ?? lastOf(after),
+  ]);
+}
 
 export function diffTools(before: Contract, after: Contract): ContractFinding[] {
   const [old, current] = [byName(before), byName(after)];
-  const added = [...current.values()].filter(({ name }) => !old.has(name));
-  const renames = findRenames(
-    [...old.values()].filter(({ name }) => !current.has(name)),
-    added,
-  );
-  const heirs = new Set(renames.values());
+  const onlyIn = (ours: typeof old, theirs: typeof old): Tool[] =>
+    [...ours.values()].map(lastOf).filter(({ name }) => !theirs.has(name));
+  const renames = findRenames(onlyIn(old, current), onlyIn(current, old));
+  const heirs = new Set([...renames.values()].map(({ name }) => name));
   const inputsOnly = before.inputsOnly || after.inputsOnly;
   const schemas = new SchemaDiffer();
 
-  function changesTo(was: Tool): Change[] {
-    const is = current.get(was.name) ?? renames.get(was);
-    if (!is) return [change('tool-removed', 'The tool was removed.')];
+  function changesBetween([was, is]: [Tool, Tool]): Change[] {
     const descriptions = [textOf(was.description), textOf(is.description)] as const;
     return [
       ...(is.name === was.name ? [] : [change('tool-renamed', `The tool was renamed to ${quote(is.name)}.`)]),
@@ -109,8 +125,17 @@ export function diffTools(before: Contract, after: Contract): ContractFinding[] 
         : [...outputChanges(was, is, schemas), ...hintChanges(was, is), ...taskChanges(was, is)]),
     ];
   }
+
+  function changesTo(name: string, tools: Tool[]): Change[] {
+    const successors = current.get(renames.get(lastOf(tools))?.name ?? name);
+    return successors
+      ? pairsOf(tools, successors).flatMap(changesBetween)
+      : [change('tool-removed', 'The tool was removed.')];
+  }
+
+  const added = namedTools(after).filter(({ name }) => !old.has(name) && !heirs.has(name));
   return [
-    ...[...old.values()].flatMap((tool) => findingsOf(tool.name, changesTo(tool))),
-    ...added.flatMap((tool) => (heirs.has(tool) ? [] : findingsOf(tool.name, newTool(tool)))),
+    ...[...old].flatMap(([name, tools]) => findingsOf(name, changesTo(name, tools))),
+    ...added.flatMap((tool) => findingsOf(tool.name, newTool(tool))),
   ];
 }

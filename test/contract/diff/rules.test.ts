@@ -244,3 +244,15 @@ test('the order is by severity, tool and path, whatever the order in the files',
   ]);
   expect(findingsAfter(edit, { ...baseline(), tools: baseline().tools.reverse() })).toEqual(findings);
 });
+
+test('each of the tools that share a name is compared', () => {
+  const [number, integer, text] = ['number', 'integer', 'string'].map((type) => ({
+    name: 'twin',
+    inputSchema: object({ a: { type } }),
+  }));
+  const between = (before, after) => brief(diffContracts({ tools: before }, { tools: after }));
+  expect(between([number, text], [text, number])).toEqual([]);
+  expect(between([number, text], [integer, text])).toEqual(['arg-type-changed a!']);
+  expect(between([number], [integer, number])).toEqual(['arg-type-changed a!']);
+  expect(between([number, integer], [integer])).toEqual(['arg-type-changed a!']);
+});
