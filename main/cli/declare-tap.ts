@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { PROBE_DEFAULTS } from '../../shared/defaults.ts';
 import { seconds, wholeNumber } from './flag-values.ts';
 
-export function declareTap(program: Command): void {
-  program
+export function declareTap(program: Command): Command {
+  return program
     .command('tap')
     .description('stand between a real client and its server, and diagnose the calls that hang')
     .usage('[options] -- <command...>')

@@ -39,7 +39,8 @@ async function wholeProgram(): Promise<Command> {
 /** A client waits while `tap` loads, and its signals are the server's. */
 function tapAlone(): Command {
   const program = new Command(PRODUCT_NAME).configureOutput({ outputError: () => {} }).exitOverride();
-  declareTap(program);
+  // Even with no `--`, the flags after the server's program are the server's.
+  declareTap(program.enablePositionalOptions()).passThroughOptions();
   return program;
 }
 

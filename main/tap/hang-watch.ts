@@ -52,7 +52,11 @@ export class HangWatch {
   check(conversation: Conversation, now: number): void {
     const { hangThresholdMs, gracePeriodMs } = this.#request;
     const asksPerson = this.#checkQuestions(conversation, now, PERSON_MS);
-    const isStarting = conversation.transport.name === 'stdio' && conversation.evidence.lastReplyAt === 0;
+    const [oldest] = conversation.pending;
+    const isStarting =
+      conversation.transport.name === 'stdio' &&
+      HANDSHAKE.test(oldest?.method ?? '') &&
+      conversation.evidence.lastReplyAt === 0;
     const thresholdMs = isStarting
       ? Math.max(hangThresholdMs, STARTUP_TIMEOUT_MS - gracePeriodMs)
       : hangThresholdMs;

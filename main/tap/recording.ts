@@ -146,8 +146,13 @@ export class Recording {
     const recorded = recordMessage(text, this.#plan.redactor, heard.parsed);
     if (text.trim() !== '')
       this.#sink.onMessage(direction, this.#timeline.at(this.#now), recorded, conversation.number);
-    if (direction === 'c2s') conversation.fromClient(heard);
-    else conversation.fromServer(heard);
+    try {
+      if (direction === 'c2s') conversation.fromClient(heard);
+      else conversation.fromServer(heard);
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      this.#miss('a message was nested too deeply');
+    }
   }
 
   /** What was missed may have been any reply, so no call that is out can be judged. */

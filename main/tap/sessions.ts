@@ -17,6 +17,7 @@ import type { TappedProcess } from './tapped-process.ts';
 
 const MAX_OPEN = 200;
 const READ_WIRE_EVERY_MS = 1_000;
+const CRASH_SEEN_MS = 1_000;
 const QUOTE_CHARS = 160;
 
 /** Every session of a run, and all that is found in them. */
@@ -33,6 +34,8 @@ export class Sessions implements ConversationListener {
   readonly #redactor: Redactor;
   readonly #results: ResultChecks;
   #ready = { readySince: Number.POSITIVE_INFINITY, stderrBytesAtReady: 0 };
+  /** Over HTTP, a crash breaks the connections a moment before the exit is known. */
+  #cutOff: { conversation: Conversation; calls: SeenCall[]; at: number } | undefined;
   #opened = 0;
   #wireReadAt = 0;
 
@@ -70,9 +73,12 @@ export class Sessions implements ConversationListener {
 
   /** For a server that has ended by itself. */
   async explainCrash(at: number): Promise<void> {
+    const cutOff = this.#cutOff && at - this.#cutOff.at < CRASH_SEEN_MS ? this.#cutOff : undefined;
     const busy = [...this.open].filter(({ pending }) => pending.size > 0);
-    for (const conversation of busy.length > 0 ? busy : [...this.open].slice(0, 1)) {
-      const calls = [...conversation.pending].filter(({ method }) => method !== 'ping');
+    const [any = this.begin({ name: 'http', unfinished: () => [] }, at)] = this.open;
+    for (const conversation of busy.length > 0 ? busy : [cutOff?.conversation ?? any]) {
+      const lost = cutOff?.conversation === conversation ? cutOff.calls : [];
+      const calls = [...lost, ...conversation.pending].filter(({ method }) => method !== 'ping');
       const findings = await diagnoseCalls(this.#serverOf(conversation), calls, at);
       for (const finding of findings)
         this.book.add(calls.length === 0 && this.#isReady ? betweenCalls(finding) : finding);
@@ -100,7 +106,12 @@ export class Sessions implements ConversationListener {
   onEnded(call: SeenCall, conversation: Conversation): void {
     this.hangs.onEnded(call);
     this.ledger.ended(call);
-    const { result, at = 0 } = call.ending ?? {};
+    const { result, at = 0, how } = call.ending ?? {};
+    if (how === 'cut-off') {
+      if (this.#cutOff?.conversation !== conversation || at - this.#cutOff.at > CRASH_SEEN_MS)
+        this.#cutOff = { conversation, calls: [], at };
+      this.#cutOff.calls.push(call);
+    }
     if (!result) return;
     this.#results.take(call, result, conversation);
     if (call.method === 'initialize')
@@ -108,6 +119,8 @@ export class Sessions implements ConversationListener {
     else if (isObject(result._meta))
       this.about.serverInfo ??= result._meta['io.modelcontextprotocol/serverInfo'];
     if (this.#isReady) return;
+    // What was sent ahead has only waited for the server to load.
+    for (const early of conversation.pending) early.aliveAt = at;
     this.#ready = {
       readySince: performance.timeOrigin + at,
       stderrBytesAtReady: this.process?.log.bytes ?? 0,
