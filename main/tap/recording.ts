@@ -155,13 +155,8 @@ export class Recording {
     }
   }
 
-  /** What was missed may have been any reply, so no call that is out can be judged. */
   #miss(reason: string): void {
-    for (const conversation of this.#sessions.open) {
-      conversation.hasGap = true;
-      conversation.evidence.serverRequests.waiting.clear();
-      conversation.endAll({ at: this.#now, how: 'unknown' });
-    }
+    this.#sessions.miss(this.#now);
     this.notes.add(`Some messages were passed on and not recorded: ${reason}.`);
     this.#sink.onGap(reason);
   }

@@ -20,7 +20,7 @@ export function tapResult(
   identity: RunIdentity,
   durationMs: number,
   { request, target, redactor }: RecordingPlan,
-  { ledger, book, about, process }: Sessions,
+  { ledger, book, about, process, missedSome }: Sessions,
   measured: Pick<RunResult, 'process' | 'notes' | 'error'>,
 ): RunResult {
   const findings = book.all();
@@ -38,7 +38,7 @@ export function tapResult(
       ? `${stuck} of ${countOf(total, 'request')} never returned.`
       : total === 0
         ? `The client sent no request${warnings}.`
-        : `No hang in ${countOf(total, 'request')}${warnings}.`;
+        : `No hang in ${countOf(total, 'request')}${warnings}.${missedSome ? ' Others were not recorded.' : ''}`;
   return {
     ...emptyResult(identity, durationMs),
     ...totals,

@@ -27,6 +27,7 @@ export class Sessions implements ConversationListener {
   readonly ledger: Ledger;
   readonly hangs: HangWatch;
   process: TappedProcess | undefined;
+  missedSome = false;
   /** What the server has said of itself. */
   about: { version?: unknown; serverInfo?: unknown; transport?: string } = {};
   onClosed: ((conversation: Conversation) => void) | undefined;
@@ -62,6 +63,16 @@ export class Sessions implements ConversationListener {
     this.hangs.onClosed(conversation, at);
     conversation.endAll({ at, how });
     this.onClosed?.(conversation);
+  }
+
+  /** What was missed may have been any reply, so no call that is out can be judged. */
+  miss(at: number): void {
+    this.missedSome = true;
+    for (const conversation of this.open) {
+      conversation.hasGap = true;
+      conversation.evidence.serverRequests.waiting.clear();
+      conversation.endAll({ at, how: 'unknown' });
+    }
   }
 
   check(now: number): void {

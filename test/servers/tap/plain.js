@@ -1,7 +1,6 @@
 // A server with no SDK, whose tools each show one fault. `echo` is their sound twin.
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import { setTimeout as sleep } from 'node:timers/promises';
 
 const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
 const say = (text) => ({ content: [{ type: 'text', text }] });
@@ -36,7 +35,6 @@ const tools = {
     child.unref();
     return say(`${process.pid} ${child.pid}`);
   },
-  sleep: ({ ms }) => sleep(ms, say('woke')),
 };
 
 function listTools() {
