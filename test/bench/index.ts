@@ -6,6 +6,7 @@ import { benchContract } from './contract.ts';
 import { benchPeers, benchVariants } from './load.ts';
 import { benchDiagnosis, benchHelp, benchSoundServers } from './probe.ts';
 import { benchSimulator } from './simulator.ts';
+import { benchTap } from './tap.ts';
 import { benchWindow } from './window.ts';
 
 const PARTS = {
@@ -16,6 +17,7 @@ const PARTS = {
   variants: benchVariants,
   check: benchCheck,
   simulator: benchSimulator,
+  tap: benchTap,
   contract: benchContract,
   window: benchWindow,
 };
