@@ -32,7 +32,7 @@ function derivedLabel({ demo, saved: target }: Server): Label {
     // Most servers are some index.js, so the project around it names it.
     const project = script.split(/[\\/]/).findLast((name) => name && !SAYS_NOTHING.test(name));
     const file = baseName(script);
-    return { name: project ?? file, detail: project && project !== file ? file : folder };
+    return { name: project ?? file, detail: project && project !== file ? '' : folder };
   }
   const names = words.map(baseName);
   return {

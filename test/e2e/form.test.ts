@@ -123,7 +123,7 @@ test.each([
 });
 
 test.each([
-  [['node', '/srv/weather/dist/index.js'], 'weather', 'index.js'],
+  [['node', '/srv/weather/dist/index.js'], 'weather', ''],
   [['node', './dist/index.js'], 'index.js', 'app'],
   [['uv', 'run', 'tools/notes.py'], 'notes.py', 'app'],
   [['npx', '-y', '@acme/files'], 'files', 'app'],

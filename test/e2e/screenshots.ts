@@ -57,18 +57,23 @@ try {
 
 async function takeAll(page) {
   const { button, field, region, verdict } = controls(page);
-  async function take(name: string) {
+  async function take(name: string, scale = 'css') {
     await page.mouse.move(0, 700);
     await page.evaluate('document.activeElement.blur()');
     const shown = await page.locator('body').innerText();
     const leaked = [folder, root, homedir()].find((path) => shown.includes(path));
     if (leaked) throw new Error(`${name}.png would show ${leaked}.`);
-    await page.screenshot({ path: join(root, 'docs', 'images', `${name}.png`), animations: 'disabled' });
+    await page.screenshot({
+      path: join(root, 'docs', 'images', `${name}.png`),
+      animations: 'disabled',
+      scale,
+    });
   }
 
   await button('Run the demo').click();
   await verdict('Failed');
-  await take('stuck-line');
+  // The README's picture is worth the bytes of a sharp one.
+  await take('stuck-line', 'device');
 
   await button('Add a server').click();
   await field('Command or URL').fill('node contract-v1.js');

@@ -12,6 +12,8 @@ export const ROOMY_ROWS = 7;
 const ROOMY_ROW_PX = 20;
 /** A check needs the room for its findings. */
 const VIEWPORT_PX = { probe: 140, check: 104 };
+/** What it may grow to in a tall window. */
+const TALLEST_PX = 280;
 const DENSE_ROW_PX = 16;
 const SPARE_ROWS = 10;
 /** What a bar's label needs, in percent of the plot. */
@@ -34,20 +36,22 @@ export function CallList({ run, calls, axis, selected, onSelect, onZoom }: CallL
   const viewport = useRef<HTMLDivElement>(null);
   const [scrollTop, setScrollTop] = useState(0);
   const rowPx = calls.length <= ROOMY_ROWS ? ROOMY_ROW_PX : DENSE_ROW_PX;
-  const pageRows = Math.ceil(height / rowPx);
   const first = Math.max(Math.floor(scrollTop / rowPx) - SPARE_ROWS, 0);
   const position = calls.findIndex(({ index }) => index === selected);
+  // Until one is chosen, the call that the run has waited for longest stays in view.
+  const followed = position === -1 ? calls.findIndex(({ outcome }) => outcome === 'pending') : position;
 
   useEffect(() => {
     const list = viewport.current;
-    if (!list || position === -1) return;
-    const top = position * rowPx;
+    if (!list || followed === -1) return;
+    const top = followed * rowPx;
     list.scrollTop = Math.min(Math.max(list.scrollTop, top + rowPx - list.clientHeight), top);
-  }, [position, rowPx]);
+  }, [followed, rowPx]);
 
   function move(event: KeyboardEvent): void {
     const current = calls[position];
     if (event.key === 'Enter' && current && !event.ctrlKey && !event.metaKey) onZoom(current);
+    const pageRows = Math.ceil(event.currentTarget.clientHeight / rowPx);
     const steps: Record<string, number> = {
       ArrowDown: 1,
       ArrowUp: -1,
@@ -71,12 +75,12 @@ export function CallList({ run, calls, axis, selected, onSelect, onZoom }: CallL
       aria-label="Calls"
       aria-activedescendant={position === -1 ? undefined : `${id}-${selected}`}
       tabIndex={0}
-      style={{ maxHeight: height }}
+      style={{ maxHeight: `clamp(${height}px, 100vh - 760px, ${TALLEST_PX}px)` }}
       onScroll={({ currentTarget }) => setScrollTop(currentTarget.scrollTop)}
       onKeyDown={move}
     >
       <div style={{ height: calls.length * rowPx, paddingTop: first * rowPx }}>
-        {calls.slice(first, first + pageRows + 2 * SPARE_ROWS).map((call, offset) => {
+        {calls.slice(first, first + Math.ceil(TALLEST_PX / rowPx) + 2 * SPARE_ROWS).map((call, offset) => {
           const { label } = outcomeOf(call, run);
           const isTimed = call.outcome !== 'deadlock' && call.outcome !== 'error';
           const elapsed = Math.max((call.end_ms ?? axis.now) - call.start_ms, 0);

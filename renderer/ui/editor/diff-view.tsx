@@ -5,6 +5,9 @@ import { createModel } from './languages.ts';
 import { COMMON_OPTIONS } from './monaco.ts';
 import type { DiffEditorProps } from './types.ts';
 
+/** All that is left of the old side in an inline diff is its line numbers. */
+const GUTTER_PX = 100;
+
 export function DiffView(props: DiffEditorProps): ReactNode {
   const { label, original, modified, language, revealLine, hideUnchanged = false } = props;
   const element = useRef<HTMLDivElement>(null);
@@ -21,8 +24,13 @@ export function DiffView(props: DiffEditorProps): ReactNode {
       renderMarginRevertIcon: false,
       renderSideBySideInlineBreakpoint: 640,
     });
-    keepLabel(created.getOriginalEditor(), `${label}, before`);
+    const before = created.getOriginalEditor();
+    keepLabel(before, `${label}, before`);
     keepLabel(created.getModifiedEditor(), `${label}, after`);
+    // Monaco turns off the old side's wrapping while the diff is inline, and leaves it off when there is room again.
+    before.onDidLayoutChange(({ width }) => {
+      if (width > GUTTER_PX) before.updateOptions({ wordWrapOverride2: 'inherit' });
+    });
     setView(created);
     return () => created.dispose();
   }, [label]);
