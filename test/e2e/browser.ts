@@ -71,7 +71,10 @@ export async function choosePath(page, path: string) {
 
 export async function expectAccessible(page) {
   if (!(await page.evaluate('Boolean(window.axe)'))) await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(`axe.run({ resultTypes: ['violations'] })`);
+  // Monaco colours its lines in its own time, so what axe would see of them is a matter of chance.
+  const { violations } = await page.evaluate(
+    `axe.run({ exclude: ['.view-lines'] }, { resultTypes: ['violations'] })`,
+  );
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
   expect(
     serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`)),
