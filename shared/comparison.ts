@@ -80,3 +80,16 @@ export function crossStatusOf({ passed, servers }: CrossResult): 'passed' | 'fai
   if (servers.some(({ status }) => status === 'interrupted' || status === 'skipped')) return 'interrupted';
   return passed ? 'passed' : 'failed';
 }
+
+export function describeChange({ metric, change, change_pct }: MetricChange): string | undefined {
+  if (change === 0) return undefined;
+  const signed = (value: number): string =>
+    value.toLocaleString('en-US', {
+      signDisplay: 'always',
+      maximumSignificantDigits: 2,
+      maximumFractionDigits: 1,
+      roundingPriority: 'morePrecision',
+    });
+  if (metric === 'error_rate_pct') return `${signed(change)} pp`;
+  return metric.endsWith('_count') || change_pct === undefined ? signed(change) : `${signed(change_pct)}%`;
+}

@@ -1,4 +1,4 @@
-import type { Comparison, MetricChange } from '../../shared/comparison.ts';
+import { type Comparison, describeChange, type MetricChange } from '../../shared/comparison.ts';
 import { alignedTable, type Column } from './comparison-table.ts';
 import { code, text } from './markdown-text.ts';
 import { STATUS_LABELS } from './result-facts.ts';
@@ -7,7 +7,7 @@ const COLUMNS: Column<MetricChange>[] = [
   { title: 'Metric', cell: ({ metric }) => metric },
   { title: 'Baseline', cell: ({ baseline }) => baseline, numeric: true },
   { title: 'Current', cell: ({ current }) => current, numeric: true },
-  { title: 'Change', cell: changeCell, numeric: true },
+  { title: 'Change', cell: describeChange, numeric: true },
   { title: 'Limit', cell: ({ limit }) => limit, numeric: true },
   { title: 'Verdict', cell: verdictCell },
 ];
@@ -21,19 +21,6 @@ export function renderComparison(comparison: Comparison): string {
     notes.map((note) => `- ${text(note)}`).join('\n'),
   ];
   return `${sections.filter(Boolean).join('\n\n')}\n`;
-}
-
-function changeCell({ metric, change, change_pct }: MetricChange): string | undefined {
-  if (change === 0) return undefined;
-  const signed = (value: number): string =>
-    value.toLocaleString('en-US', {
-      signDisplay: 'always',
-      maximumSignificantDigits: 2,
-      maximumFractionDigits: 1,
-      roundingPriority: 'morePrecision',
-    });
-  if (metric === 'error_rate_pct') return `${signed(change)} pp`;
-  return metric.endsWith('_count') || change_pct === undefined ? signed(change) : `${signed(change_pct)}%`;
 }
 
 function verdictCell({ direction, limit, within_noise }: MetricChange): string | undefined {

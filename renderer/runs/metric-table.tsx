@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { MetricChange, MetricName } from '../../shared/comparison.ts';
+import { describeChange, type MetricChange, type MetricName } from '../../shared/comparison.ts';
 import type { Tone } from '../ui/status-icon.tsx';
 
 const LABELS: Record<MetricName, string> = {
@@ -40,19 +40,6 @@ export function MetricTable({ metrics }: { metrics: MetricChange[] }): ReactNode
       </tbody>
     </table>
   );
-}
-
-function describeChange({ metric, change, change_pct }: MetricChange): string | undefined {
-  if (change === 0) return undefined;
-  const signed = (value: number): string =>
-    value.toLocaleString('en-US', {
-      signDisplay: 'always',
-      maximumSignificantDigits: 2,
-      maximumFractionDigits: 1,
-      roundingPriority: 'morePrecision',
-    });
-  if (metric === 'error_rate_pct') return `${signed(change)} pp`;
-  return metric.endsWith('_count') || change_pct === undefined ? signed(change) : `${signed(change_pct)}%`;
 }
 
 function Verdict({ direction, limit, within_noise }: MetricChange): ReactNode {

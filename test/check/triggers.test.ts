@@ -32,7 +32,7 @@ test('a first call that hangs is one finding, whose command shows it again', asy
   const { code, result } = await check(fixture('lazy'), IMPATIENT);
   expect(brief(result)).toEqual(['error handler-stuck lazy first-call']);
   expect(result.findings[0].location.line).toBe(lineOf(serverFile('check', 'triggers.mjs'), 'const never'));
-  expect(code).toBe(1);
+  expect([code, result.summary]).toEqual([1, 'lazy hangs on the first call.']);
 
   const again = await runCli([...splitCommand(result.findings[0].reproduce).slice(1), '--json']);
   expect(JSON.parse(again.stdout)).toMatchObject({
