@@ -49,7 +49,6 @@ export const replaySettingsSchema = probeRequestSchema
   .extend({
     /** Values for those that the trace has redacted, by name. */
     replacements: z.record(z.string(), z.unknown()).default({}),
-    sendRedacted: z.boolean().default(false),
     failOnDiff: z.boolean().default(false),
     /** JSON paths at which replies may differ. */
     ignore: z.array(z.string()).default([]),

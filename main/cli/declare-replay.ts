@@ -10,7 +10,6 @@ export function declareReplay(program: Command, signal: AbortSignal): void {
     .optionsGroup('Redacted values:')
     .option('--replace <NAME=VALUE>', 'send this text for it; NAME:=JSON for another type (repeats)', collect)
     .option('--replace-from-env <NAME=VARIABLE>', "send that variable's value (repeats)", collect)
-    .option('--send-redacted', 'send those with no replacement as they are')
     .optionsGroup('In place of a plain replay:')
     .option('--minimize', 'if it fails, write the fewest calls that still fail')
     .addOption(new Option('--to-pattern', 'play nothing, and print a config for run').conflicts('minimize'))

@@ -14,7 +14,6 @@ import { namesTarget, type TargetFlags, targetFromFlags } from './target-flags.t
 interface ReplayFlags extends TargetFlags, OutputFlags {
   replace?: string[];
   replaceFromEnv?: string[];
-  sendRedacted?: boolean;
   failOnDiff?: boolean;
   ignore?: string[];
   minimize?: boolean;
@@ -25,7 +24,7 @@ interface ReplayFlags extends TargetFlags, OutputFlags {
 }
 
 export async function runReplay(file: string, flags: ReplayFlags, signal: AbortSignal): Promise<number> {
-  const { outputDir, captureStderr, json, out, sendRedacted, failOnDiff, ignore } = flags;
+  const { outputDir, captureStderr, json, out, failOnDiff, ignore } = flags;
   refuseOverwrite(file, out);
   if (flags.toPattern) return writePattern(file, flags);
   if (out !== undefined && (!flags.minimize || out === '-'))
@@ -41,7 +40,6 @@ export async function runReplay(file: string, flags: ReplayFlags, signal: AbortS
       ...(flags.replace ?? []).map(parseReplacement),
       ...(flags.replaceFromEnv ?? []).map(parseVariableReplacement),
     ]),
-    sendRedacted,
     failOnDiff,
     ignore,
   });
@@ -66,10 +64,10 @@ async function writePattern(file: string, flags: ReplayFlags): Promise<number> {
   if (flags.replace || flags.replaceFromEnv)
     throw badUsage(
       'A replacement is never written to a file.',
-      'Add --send-redacted, and fill the values in yourself.',
+      'Leave it out, and fill the values into the config yourself.',
     );
   const target = namesTarget(flags) ? await targetFromFlags(flags) : undefined;
-  const config = await traceToPattern(file, target, flags.sendRedacted);
+  const config = await traceToPattern(file, target);
   if (!json || (out ?? '-') !== '-') await writeOutput(out, config.toml);
   if (json) printJson(config);
   else for (const note of config.notes) process.stderr.write(`Note: ${oneLine(note)}\n`);

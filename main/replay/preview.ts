@@ -13,9 +13,9 @@ export interface Preview {
   redacted: string[];
 }
 
-/** Throws unless each redacted value has a replacement or may be sent as it is. */
+/** Throws if a replacement names no redacted value. */
 export function previewReplay(request: ReplayRequest): Preview {
-  const { script, sendRedacted } = request;
+  const { script } = request;
   const replacements = new Replacements(request.replacements);
   const [tools, others] = [new Map<string, number>(), new Map<string, number>()];
   for (const message of sentMessages(script).values()) {
@@ -39,12 +39,6 @@ export function previewReplay(request: ReplayRequest): Preview {
       `${script.file} has redacted ${someOf(redacted, NAMES_SHOWN) || 'nothing'}.`,
     );
   }
-  if (missing.length > 0 && !sendRedacted) {
-    throw badUsage(
-      `${script.file} has ${countOf(missing.length, 'redacted value')} with no replacement: ${someOf(missing, NAMES_SHOWN)}.`,
-      `Give each with --replace ${missing[0]}=VALUE or --replace-from-env ${missing[0]}=VARIABLE. --send-redacted sends them as they are.`,
-    );
-  }
   const sentence = (start: string, names: string[]): string[] =>
     names.length > 0 ? [`${start} ${listOf(names)}.`] : [];
   const counted = (counts: Map<string, number>): string[] =>
@@ -53,7 +47,10 @@ export function previewReplay(request: ReplayRequest): Preview {
     `Replaying ${script.file} will call ${listOf(counted(tools)) || 'no tool'}.`,
     ...sentence('It also sends', counted(others)),
     ...sentence('Redacted, and replaced:', replaced),
-    ...sentence('Redacted, and sent so:', missing),
+    ...sentence('Redacted, and sent as that mark:', missing),
+    ...missing
+      .slice(0, 1)
+      .map((name) => `To send a value, add --replace ${name}=VALUE or --replace-from-env ${name}=VARIABLE.`),
   ];
   return { lines, redacted };
 }

@@ -20,15 +20,14 @@ export interface PatternConfig {
 }
 
 /** A config with one pattern a session. Without a target, its server is the recorded one. */
-export function toPattern(script: Script, target: Target | undefined, keepRedacted: boolean): PatternConfig {
+export function toPattern(script: Script, target: Target | undefined): PatternConfig {
   const bySession = new Map<number, JsonObject[]>();
-  const leftOut = { redacted: 0, nulls: 0, excess: 0 };
+  const leftOut = { nulls: 0, excess: 0 };
   let count = 0;
   for (const message of sentMessages(script).values()) {
     const step = stepOf(message);
     if (!step) continue;
-    if (!keepRedacted && holdsRedacted(JSON.stringify(step))) leftOut.redacted += 1;
-    else if (hasNullItem(step)) leftOut.nulls += 1;
+    if (hasNullItem(step)) leftOut.nulls += 1;
     else if (++count > MAX_STEPS) leftOut.excess += 1;
     else addLast(bySession, message.session, step);
   }
@@ -38,11 +37,12 @@ export function toPattern(script: Script, target: Target | undefined, keepRedact
   const server = target ? serverOf(redactRequest({ target }).target) : recordedServer(script.header.server);
   const notes = [
     ...script.notes,
-    ...note(leftOut.redacted, 'with a redacted value, which --send-redacted keeps for you to fill in'),
     ...note(leftOut.nulls, 'with null in a list, which TOML cannot hold'),
     ...note(leftOut.excess, `after the first ${MAX_STEPS.toLocaleString('en-US')}`),
     ...(unset.length > 0 ? [`Set ${listOf(unset)} in [server]: their values are not written.`] : []),
-    ...(holdsRedacted(JSON.stringify(server)) ? ['Fill in what is redacted in [server].'] : []),
+    ...(holdsRedacted(JSON.stringify([server, ...bySession.values()]))
+      ? ['Fill in each value that is redacted before you run it.']
+      : []),
   ];
   if (count === 0) {
     throw badFile(

@@ -26,12 +26,8 @@ export async function prepareReplay(
   return { request, would: previewReplay(request).lines };
 }
 
-export async function traceToPattern(
-  file: string,
-  target?: TargetInput,
-  keepRedacted = false,
-): Promise<PatternConfig> {
-  return toPattern(await readScript(file), target && validate(targetSchema, target), keepRedacted);
+export async function traceToPattern(file: string, target?: TargetInput): Promise<PatternConfig> {
+  return toPattern(await readScript(file), target && validate(targetSchema, target));
 }
 
 export function refuseOverwrite(trace: string, out: string | undefined): void {

@@ -141,6 +141,7 @@ describe.concurrent('replay', () => {
     const again = await runConfig(
       toml.replace('"10s"', '"100ms"').replace('[server]', '[server]\nstartup_timeout = "60s"'),
     );
-    expect(again.result).toMatchObject({ passed: true, operations: [{ name: 'slowly' }] });
+    expect(again.result.passed).toBe(true);
+    expect(again.result.operations.map(({ name }) => name)).toContain('slowly');
   });
 });

@@ -39,17 +39,17 @@ test('a trace reads the same as Windows saves it, and up to a cut', async () => 
   });
 });
 
-test('a redacted value is sent only if that is asked for', async () => {
+test('redacted values are named before anything is sent', async () => {
   const file = traceFile([
     call(1, 'login', { auth: { token: 'Bearer [redacted]' }, max_tokens: '[REDACTED]' }),
   ]);
   const prepare = (settings = {}) => prepareReplay(file, { target: { command: ['server'] }, ...settings });
-  await expect(prepare()).rejects.toThrow('with no replacement: login.auth.token and login.max_tokens.');
   await expect(prepare({ replacements: { tokn: 'x' } })).rejects.toThrow('names no redacted value');
-  expect((await prepare({ replacements: { token: 'x' }, sendRedacted: true })).would).toEqual([
+  expect((await prepare({ replacements: { token: 'x' } })).would).toEqual([
     `Replaying ${file} will call login.`,
     'Redacted, and replaced: login.auth.token.',
-    'Redacted, and sent so: login.max_tokens.',
+    'Redacted, and sent as that mark: login.max_tokens.',
+    expect.stringContaining('--replace login.max_tokens=VALUE'),
   ]);
 });
 
@@ -65,8 +65,16 @@ test('a pattern has what TOML can hold, and says what it lacks', async () => {
     server: { command: 'node', args: ['server.js'] },
     scenario: {
       concurrent: 2,
-      patterns: [{ steps: [{ tool: 'find', args: { where: { tags: ['a'] } } }, { resource: 'file:///a' }] }],
+      patterns: [
+        {
+          steps: [
+            { tool: 'find', args: { where: { tags: ['a'] } } },
+            { resource: 'file:///a' },
+            { tool: 'login' },
+          ],
+        },
+      ],
     },
   });
-  expect(notes).toEqual([expect.stringContaining('redacted'), expect.stringContaining('null')]);
+  expect(notes).toEqual([expect.stringContaining('null'), expect.stringContaining('redacted')]);
 });
