@@ -1,8 +1,9 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { joinCommand } from '../../shared/command-line.ts';
 import { messageOf, WorkbenchError } from '../../shared/errors.ts';
 import type { Connection } from '../client/connection.ts';
+import { makeFolder } from '../make-folder.ts';
 import { redactRequest } from '../redaction/redact-request.ts';
 import { Redactor } from '../redaction/redactor.ts';
 import { findSecrets } from '../redaction/secrets.ts';
@@ -19,7 +20,7 @@ export interface RunTrace {
 /** Fails before the run if the file cannot be written. */
 export async function openRunTrace(path: string, { identity, target, calls }: Plan): Promise<RunTrace> {
   try {
-    await mkdir(dirname(path), { recursive: true });
+    makeFolder(dirname(path));
     await writeFile(path, '', { mode: 0o600 });
   } catch (error) {
     throw new WorkbenchError({

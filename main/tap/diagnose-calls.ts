@@ -87,18 +87,18 @@ function withKeys(process: ObservedProcess, calls: readonly SeenCall[]): Observe
   };
 }
 
+/** It is a hang that stacks could have placed, and they did not. */
+export function lacksPlace({ kind, location }: Finding): boolean {
+  return !location && /^(handler-stuck|event-loop-blocked|busy-loop|unexplained-hang)$/.test(kind);
+}
+
 /** For what is true only of our own client, and for flags that `tap` does not have. */
 function reword(finding: Finding, { watched, incomplete, lostReplies, questions }: Stall): void {
-  const { kind, location, evidence } = finding;
+  const { kind, evidence } = finding;
   const [question] = questions.unanswered;
   if (kind === 'waiting-on-client' && question)
     evidence.observations = [`The server sent ${question.method}, and the client has not answered.`];
-  if (
-    location ||
-    lostReplies.length > 0 ||
-    !/^(handler-stuck|event-loop-blocked|busy-loop|unexplained-hang)$/.test(kind)
-  )
-    return;
+  if (!lacksPlace(finding) || lostReplies.length > 0) return;
   if (!watched)
     finding.hint =
       'Put the command that starts the server after "--", and the CPU, the stacks and the line can be read too.';

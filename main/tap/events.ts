@@ -32,6 +32,9 @@ export interface Batch {
   last: boolean;
 }
 
+/** How long the recorder may take to save the run, once the traffic has ended. */
+export const FINISH_MS = 15_000;
+
 /** Milliseconds since 1970, with fractions, and steady. */
 export function wallClock(): number {
   return performance.timeOrigin + performance.now();

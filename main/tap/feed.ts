@@ -1,7 +1,8 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import type { TapRequest } from '../../shared/tap.ts';
 import { settleWithin } from '../settle-within.ts';
-import { type Batch, type TapEvent, wallClock } from './events.ts';
+import { encodeBatch } from './batches.ts';
+import { type Batch, FINISH_MS, type TapEvent, wallClock } from './events.ts';
 
 const SEND_EVERY_MS = 50;
 /** The recorder loads once the server has spoken, or after this long, so that the two do not share a core. */
@@ -13,7 +14,6 @@ const INSIDE_SHARE = 1 / 8;
 const NEWLINE = 0x0a;
 /** What an event counts for besides its bytes, which bounds their number too. */
 const EVENT_BYTES = 256;
-const FINISH_MS = 15_000;
 
 /**
  * Copies what passes to the recorder, a process of its own, which can therefore block, fall behind or die
@@ -81,7 +81,7 @@ export class Feed {
     this.#batchBytes = 0;
     try {
       this.#recorder ??= this.#start();
-      this.#recorder.send(batch, () => {
+      this.#recorder.stdin?.write(encodeBatch(batch), () => {
         this.#backlogBytes -= size;
       });
     } catch (error) {
@@ -91,12 +91,13 @@ export class Feed {
 
   #start(): ChildProcess {
     const recorder = fork(this.#entryFile, {
-      serialization: 'advanced',
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      stdio: ['pipe', 'ignore', 'ignore', 'ipc'],
       execArgv: [],
       // Where a client kills our whole group, it can still save the run. It ends by itself when we have gone.
       detached: process.platform !== 'win32',
     });
+    // Its end is reported below, with the cause.
+    recorder.stdin?.on('error', () => {});
     recorder.on('message', (problem) => this.#onProblem(String(problem)));
     this.#ended = new Promise((resolve) => {
       const end = (cause: string): void => resolve(this.#giveUp(cause));

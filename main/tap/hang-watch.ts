@@ -5,11 +5,11 @@ import { leftInBuffer, UNTIL_EOF } from '../diagnose/states/reply-not-flushed.ts
 import { quoteFrom } from '../diagnose/wire/bytes.ts';
 import { stateFinding } from '../diagnose/wire-findings.ts';
 import type { Conversation } from './conversation.ts';
-import { diagnoseCalls, type TappedServer } from './diagnose-calls.ts';
+import { diagnoseCalls, lacksPlace, type TappedServer } from './diagnose-calls.ts';
 import type { FindingBook } from './finding-book.ts';
 import type { Ledger } from './ledger.ts';
 import { isOpenEnded, nameOf, type SeenCall, toolOf } from './seen-call.ts';
-import { requestUnanswered, slowCall, timeoutNotCancelled } from './seen-faults.ts';
+import { requestUnanswered, slowCall, timeoutNotCancelled, unseenHang } from './seen-faults.ts';
 
 /** Progress restarts a call's clock for this long. */
 const PROGRESS_CEILING_MS = 10 * 60_000;
@@ -31,7 +31,7 @@ export class HangWatch {
   readonly #ledger: Ledger;
   readonly #book: FindingBook;
   readonly #serverOf: (conversation: Conversation) => TappedServer;
-  /** Their stage has changed since their stacks were taken. */
+  /** Their stacks are to be taken. */
   readonly #unseen = new WeakSet<SeenCall>();
   readonly #endedMeanwhile: SeenCall[] = [];
   #lookedAt = Number.NEGATIVE_INFINITY;
@@ -75,6 +75,7 @@ export class HangWatch {
         this.#unseen.add(call);
         this.#ledger.show(call, 'late');
       }
+      if (deservesAnotherLook(call, now)) this.#unseen.add(call);
       late.push(call);
     }
     const mayLook = !this.looking && now - this.#lookedAt >= BETWEEN_LOOKS_MS;
@@ -127,7 +128,10 @@ export class HangWatch {
   }
 
   #look(conversation: Conversation, calls: SeenCall[], now: number): void {
-    for (const call of calls) this.#unseen.delete(call);
+    for (const call of calls) {
+      this.#unseen.delete(call);
+      call.lookedAt = now;
+    }
     const stuck = calls.filter(({ stage }) => stage === 'stuck');
     const earlier = calls.map(({ diagnosis }) => diagnosis);
     this.#lookedAt = now;
@@ -136,8 +140,12 @@ export class HangWatch {
       .then(() => {
         this.looking = undefined;
         // Stacks that were taken as the call or the server ended may show less than the ones before.
-        for (const [index, call] of calls.entries())
-          if (earlier[index]?.location && !call.diagnosis?.location) call.diagnosis = earlier[index];
+        for (const [index, call] of calls.entries()) {
+          const [before, after] = [earlier[index], call.diagnosis];
+          if (before?.location && !after?.location) call.diagnosis = before;
+          else if (!before || (lacksPlace(before) && (after?.location || after?.kind !== before.kind)))
+            this.#book.acquit(call.index);
+        }
         for (const call of stuck) if (!call.ending) this.#accuse(call);
         for (const call of this.#endedMeanwhile.splice(0)) this.#conclude(call);
       });
@@ -169,11 +177,15 @@ export class HangWatch {
       });
   }
 
-  /** It is an error only once the grace period has run out. */
-  #accuse({ diagnosis, stage, index }: SeenCall, ending?: string): void {
-    if (!diagnosis) return;
+  /** A late call that never returns is a hang, unless a person may still have been about to answer. */
+  #accuse(call: SeenCall, ending?: string): void {
+    const {
+      stage,
+      index,
+      diagnosis = { ...unseenHang(this.#nameOf(call)), tool: this.#toolOf(call) },
+    } = call;
     const observations = [...diagnosis.evidence.observations, ...(ending ? [ending] : [])];
-    const severity = stage === 'stuck' ? 'error' : 'warning';
+    const severity = stage !== 'stuck' && diagnosis.kind === 'waiting-on-client' ? 'warning' : 'error';
     this.#book.add({
       ...diagnosis,
       severity,
@@ -195,4 +207,10 @@ export class HangWatch {
   #toolOf(call: SeenCall): string | undefined {
     return toolOf(call) && this.#nameOf(call);
   }
+}
+
+/** A busy machine can spoil one look, so a stuck call with no place gets another each time its age has doubled. */
+function deservesAnotherLook({ stage, diagnosis, startedAt, lookedAt }: SeenCall, now: number): boolean {
+  if (stage !== 'stuck' || lookedAt === undefined || (diagnosis && !lacksPlace(diagnosis))) return false;
+  return now - lookedAt > lookedAt - startedAt;
 }

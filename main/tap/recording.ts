@@ -93,7 +93,7 @@ export class Recording {
   async finish(identity: RunIdentity): Promise<RunResult> {
     const sessions = this.#sessions;
     const { process } = sessions;
-    process?.stderr.end();
+    process?.onEnded();
     await nextTurn();
     await this.#explainExit();
     await sessions.finish(this.#now);

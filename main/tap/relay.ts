@@ -1,7 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
 import { WorkbenchError } from '../../shared/errors.ts';
 import { Reaper, TREE_MARKER } from '../client/process/reaper.ts';
@@ -92,6 +92,8 @@ export class Relay {
       // What is left in the pipes is little, and must be read though the client is slow.
       for (const stream of [child.stdout, child.stderr]) stream.on('pause', () => stream.resume()).resume();
       await settleWithin(DRAIN_MS, closed);
+      // After a stall the timer fires before the pipes have been read.
+      await nextTurn();
       child.stdout.destroy();
       child.stderr.destroy();
       feed.add({ type: 'exit', exit });

@@ -20,6 +20,8 @@ export interface SeenCall {
   stage: 'fresh' | 'overdue' | 'stuck';
   /** What its last stacks showed. */
   diagnosis?: Finding;
+  /** When its stacks were last taken. */
+  lookedAt?: number;
   /** The client was asked something meanwhile, so its duration says nothing about the server. */
   waitedOnClient?: boolean;
   ending?: Ending;

@@ -24,6 +24,14 @@ export function timeoutNotCancelled(name: string, waitedMs: number, how: string)
   );
 }
 
+export function unseenHang(name: string): Finding {
+  return warning(
+    'unexplained-hang',
+    `A call to ${name} got no reply, and ended before its stacks could be taken.`,
+    'Record it with --trace and replay that file, or lower --hang-threshold.',
+  );
+}
+
 export function badClientMessage(problem: string, quote: string): Finding {
   return warning(
     'bad-client-message',

@@ -10,6 +10,9 @@ import { type Captured, NOTHING_CAPTURED, StackProbes } from '../diagnose/stack-
 import type { Redactor } from '../redaction/redactor.ts';
 import type { TapEvent } from './events.ts';
 
+/** Stacks that the server gave just before it ended may still have to be read. */
+const LAST_STACKS_MS = 1_000;
+
 /** The server as the recorder sees it: it can be read, and nothing here can end it. */
 export class TappedProcess implements ObservedProcess {
   readonly pid: number;
@@ -19,6 +22,7 @@ export class TappedProcess implements ObservedProcess {
   readonly resources: ResourceMonitor;
   readonly stderr = new PassThrough();
   readonly #probes: StackProbes | undefined;
+  #abandonCapture: (() => void) | undefined;
 
   constructor(
     { pid, marker, probeDirectory }: TapEvent & { type: 'spawned' },
@@ -36,7 +40,18 @@ export class TappedProcess implements ObservedProcess {
   }
 
   async captureStacks(): Promise<Captured> {
-    return this.#probes?.capture(this.#context(this.#probes), false) ?? NOTHING_CAPTURED;
+    const probes = this.#probes;
+    if (!probes) return NOTHING_CAPTURED;
+    return new Promise((resolve, reject) => {
+      this.#abandonCapture = () => resolve(NOTHING_CAPTURED);
+      probes.capture(this.#context(probes), false).then(resolve, reject);
+    });
+  }
+
+  /** A server that has ended gives no stacks, and its client waits for as long as we do. */
+  onEnded(): void {
+    this.stderr.end();
+    setTimeout(() => this.#abandonCapture?.(), LAST_STACKS_MS);
   }
 
   async captureExit(): Promise<Captured> {

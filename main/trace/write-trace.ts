@@ -1,8 +1,9 @@
-import { createWriteStream, mkdirSync, type WriteStream } from 'node:fs';
+import { createWriteStream, type WriteStream } from 'node:fs';
 import { dirname } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { messageOf } from '../../shared/errors.ts';
 import { type Direction, TRACE_FORMAT, type TraceHeader, type TraceLine } from '../../shared/trace.ts';
+import { makeFolder } from '../make-folder.ts';
 import type { RecordedMessage } from './write-message.ts';
 
 const MIB = 1024 * 1024;
@@ -26,7 +27,7 @@ export class TraceWriter {
     this.#path = path;
     this.#bytesLeft = maxBytes;
     try {
-      mkdirSync(dirname(path), { recursive: true });
+      makeFolder(dirname(path));
     } catch {
       // Opening the file fails too, and says why.
     }

@@ -7,36 +7,30 @@ import { targetSchema } from '../../shared/target.ts';
 import { redactRequest } from '../redaction/redact-request.ts';
 import { Redactor } from '../redaction/redactor.ts';
 import { findSecrets, secretsInEnvironment } from '../redaction/secrets.ts';
-import type { Batch } from '../tap/events.ts';
+import { readBatches } from '../tap/batches.ts';
+import { type Batch, FINISH_MS } from '../tap/events.ts';
 import { Recording } from '../tap/recording.ts';
 import { TraceWriter } from '../trace/write-trace.ts';
 import { TapSaver } from './tap-saver.ts';
 
 // The entry of the process that records for `tap`.
 
-/** How long it may take to save the run once `tap` has gone. */
-const AFTER_TAP_MS = 3_000;
-
 let run: ReturnType<typeof begin> | undefined;
 let isFinishing = false;
 const reported = new Set<string>();
 
-process.on('message', (batch: Batch) => {
+readBatches(process.stdin, (batch) => {
   if (batch.opening) run = begin(batch.opening);
   run?.recording.take(batch);
   if (batch.last) void finish();
 });
-process.on('disconnect', onTapGone);
-if (!process.connected) setImmediate(onTapGone);
-
-function onTapGone(): void {
-  setTimeout(() => process.exit(), AFTER_TAP_MS);
-  void finish();
-}
+// `tap` has gone without its last word.
+process.stdin.on('error', finish).on('end', finish);
 
 async function finish(): Promise<void> {
   if (isFinishing) return;
   isFinishing = true;
+  setTimeout(() => process.exit(), FINISH_MS);
   await run?.finish().catch((error) => report(`The run cannot be finished: ${messageOf(error)}.`));
   process.exit();
 }

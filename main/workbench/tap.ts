@@ -4,6 +4,7 @@ import { badUsage, toErrorReport } from '../../shared/errors.ts';
 import type { TapRequest } from '../../shared/tap.ts';
 import type { Exit } from '../client/process/server-process.ts';
 import { packagePath } from '../package-path.ts';
+import { settleWithin } from '../settle-within.ts';
 import { Feed } from '../tap/feed.ts';
 import { Relay } from '../tap/relay.ts';
 
@@ -13,6 +14,8 @@ const SIGNALS: NodeJS.Signals[] =
   process.platform === 'win32'
     ? ['SIGINT', 'SIGBREAK', 'SIGHUP']
     : ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'];
+/** Told to stop, it still waits this long for the trace to be whole. The SDK clients kill it after 2 s. */
+const LAST_WAIT_MS = 1_500;
 const MAX_PORT = 65_535;
 
 export interface TapOptions {
@@ -51,7 +54,8 @@ export async function tap(request: TapRequest, { onListening, onProblem }: TapOp
 
   const exit = await (relay?.exited ?? nextStop().then(() => ({ code: 0, signal: null })));
   proxy?.close();
-  await Promise.race([feed.close().then(() => relay?.close()), nextStop()]);
+  const closed = feed.close().then(() => relay?.close());
+  await Promise.race([closed, nextStop().then(() => settleWithin(LAST_WAIT_MS, closed))]);
   return exit;
 }
 

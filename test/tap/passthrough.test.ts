@@ -10,7 +10,7 @@ import { runCli } from '../support/cli.ts';
 import { scratchFolder } from '../support/files.ts';
 import { EVENTUALLY } from '../support/servers.ts';
 import { latestRun } from '../support/stored.ts';
-import { PLAIN, PLAIN_FILE, rawClient, resultIn, startTap, untilStored } from './support.ts';
+import { PLAIN, PLAIN_FILE, rawClient, resultIn, startTap } from './support.ts';
 
 test('any bytes, the end of input and the exit code pass unchanged, also to a client that reads late', async () => {
   const { child, closed } = startTap(['--', 'sh', '-c', "cat; printf '\\377 log' >&2; exit 7"]);
@@ -39,22 +39,32 @@ test('a signal reaches the server, and its death is ours', async () => {
   expect(await closed).toEqual([null, 'SIGTERM']);
 });
 
-test('SIGKILL leaves no process behind, and the run is still saved', async () => {
-  const client = rawClient(PLAIN);
-  const pids = (await client.call(1, 'daemon')).content[0].text.split(' ').map(Number);
-  await untilStored(client.cwd);
+test('SIGKILL leaves no process behind, and the run is saved with the hang that was given up', async () => {
+  const client = rawClient(['--hang-threshold', '1ms', '--grace-period', '10m', ...PLAIN]);
+  await client.request(0, 'initialize');
+  void client.call(1, 'stuck');
+  const pids = (await client.call(2, 'daemon')).content[0].text.split(' ').map(Number);
+  const daemonHasEnded = async () =>
+    (await latestRun(client.cwd)).frames.some(({ calls }) =>
+      calls.some(({ tool, end_ms }) => tool === 'daemon' && end_ms),
+    );
+  await expect.poll(daemonHasEnded, EVENTUALLY).toBe(true);
   client.child.kill('SIGKILL');
   await expect.poll(() => pids.filter(isAlive), EVENTUALLY).toEqual([]);
-  await expect.poll(async () => (await latestRun(client.cwd)).status, EVENTUALLY).not.toBe('running');
+  const { passed, findings } = await resultIn(client.cwd);
+  expect([passed, findings[0].severity]).toEqual([false, 'error']);
 });
 
 test('traffic goes on when the store is locked and the trace cannot be written', async () => {
   const home = scratchFolder();
   const database = await openDatabase(join(home, 'workbench.db'));
   database.exec('BEGIN IMMEDIATE');
-  const client = rawClient(['--trace', join(PLAIN_FILE, 'trace.jsonl'), ...PLAIN], {
-    MCP_WORKBENCH_HOME: home,
-  });
+  const client = rawClient(
+    ['--trace', join(PLAIN_FILE, 'trace.jsonl'), '--hang-threshold', '60s', ...PLAIN],
+    {
+      MCP_WORKBENCH_HOME: home,
+    },
+  );
   await expect.poll(() => client.stderr, EVENTUALLY).toContain('is incomplete');
   expect(await client.call(1, 'echo', { a: 1 })).toMatchObject({ content: [{ text: '{"a":1}' }] });
   database.exec('ROLLBACK');

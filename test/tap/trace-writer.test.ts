@@ -43,7 +43,9 @@ test('writes whole lines up to its limit, and reports a file that cannot be writ
   expect(writer.problem).toContain('size limit');
 
   writeFileSync(path, '');
-  const broken = new TraceWriter(join(path, 'b.jsonl'), HEADER);
-  await broken.close();
-  expect(broken.problem).toContain('is incomplete');
+  for (const folder of process.platform === 'linux' ? [path, '/proc/none'] : [path]) {
+    const broken = new TraceWriter(join(folder, 'b.jsonl'), HEADER);
+    await broken.close();
+    expect(broken.problem).toContain('is incomplete');
+  }
 });
