@@ -58,3 +58,8 @@ export function programOf(pid: number): string {
 export function hasEnded(pid: number): boolean {
   return !/\) [^Z] [^)]*$/.test(textOf(pid, 'stat'));
 }
+
+/** It has ended, and its parent has not asked how. */
+export function isZombie(pid: number): boolean {
+  return /\) Z [^)]*$/.test(textOf(pid, 'stat'));
+}

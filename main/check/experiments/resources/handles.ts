@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { isZombie } from '../../../client/process/proc-files.ts';
 import type { HandleCounts } from '../../../diagnose/handle-counts.ts';
 import type { Redactor } from '../../../redaction/redactor.ts';
 import type { Trial } from '../../trial.ts';
@@ -42,9 +43,9 @@ const list = (path: string): string[] => orEmpty(() => readdirSync(path), []);
 
 export function readMember(pid: number, redactor: Redactor): Member {
   const [stat, line] = [read(`/proc/${pid}/stat`), read(`/proc/${pid}/cmdline`)];
-  const [, name = '', state, parent] = /\((.*)\) (\S) (\d+)/s.exec(stat) ?? [];
+  const [, name = '', parent] = /\((.*)\) \S (\d+)/s.exec(stat) ?? [];
   const command = redactor.excerpt(line.replaceAll('\0', ' ').trim() || name, COMMAND_CHARS);
-  return { pid, parent: Number(parent), zombie: state === 'Z', command: command.replace(/\s+/g, ' ') };
+  return { pid, parent: Number(parent), zombie: isZombie(pid), command: command.replace(/\s+/g, ' ') };
 }
 
 /** All that the server's tree has open, but for the sockets of its own clients. Only Linux shows it. */

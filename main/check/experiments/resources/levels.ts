@@ -1,3 +1,4 @@
+import { isZombie } from '../../../client/process/proc-files.ts';
 import { countHandles, type HandleCounts } from '../../../diagnose/handle-counts.ts';
 import type { WatchedProcess } from '../../../diagnose/watched-process.ts';
 import { WARM_UP_SHARE } from '../../../load/analysis/growth.ts';
@@ -29,9 +30,8 @@ export function processOf(trial: Trial): WatchedProcess {
   return trial.link.server.process as WatchedProcess;
 }
 
-async function readLevels(trial: Trial): Promise<Levels> {
+async function readLevels(trial: Trial, pids: readonly number[]): Promise<Levels> {
   const server = processOf(trial);
-  const pids = server.child.tree.glance();
   const [handles, slackMb] = await Promise.all([
     countHandles(pids),
     memorySlackMb([server], trial.link.server.target.command?.[0] ?? ''),
@@ -42,8 +42,7 @@ async function readLevels(trial: Trial): Promise<Levels> {
 
 /** The levels with every child counted. Only a listing of all processes shows one that ended at once, as a zombie. */
 export async function countLevels(trial: Trial): Promise<Levels> {
-  await processOf(trial).child.tree.refresh();
-  return readLevels(trial);
+  return readLevels(trial, await processOf(trial).child.tree.refresh());
 }
 
 /** The levels after a full collection, with the heap where the runtime can weigh it. */
@@ -51,7 +50,11 @@ export async function weighLevels(trial: Trial): Promise<Levels> {
   const bytes = await processOf(trial)
     .weigh()
     .catch(() => undefined);
-  return { ...(await readLevels(trial)), heapMb: bytes && bytes / BYTES_PER_MB };
+  // A zombie holds no memory, and may be seen only long after the call that left it.
+  const living = processOf(trial)
+    .child.tree.glance()
+    .filter((pid) => !isZombie(pid));
+  return { ...(await readLevels(trial, living)), heapMb: bytes && bytes / BYTES_PER_MB };
 }
 
 /** Resident memory counts beside a weighed heap only when it grows by more than the runtime's own unrest. */
