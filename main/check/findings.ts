@@ -1,8 +1,8 @@
 import type { CheckRequest } from '../../shared/check.ts';
 import type { Finding, FindingKind } from '../../shared/findings.ts';
+import type { JsonObject } from '../../shared/json.ts';
 import { checkCommandLine, probeCommandLine } from '../../shared/run-commands.ts';
 import { isSilenced } from '../../shared/silence.ts';
-import type { JsonObject } from '../client/json-rpc.ts';
 import { HANDLE_NAMES } from '../load/analysis/leak-findings.ts';
 import { redactRequest } from '../redaction/redact-request.ts';
 import type { Subject } from './subject.ts';

@@ -1,5 +1,5 @@
 import type { Trigger } from '../../shared/findings.ts';
-import type { JsonObject } from '../client/json-rpc.ts';
+import type { JsonObject } from '../../shared/json.ts';
 import type { Call } from '../load/engine/call.ts';
 import type { Rig } from './rigs.ts';
 import type { Subject } from './subject.ts';

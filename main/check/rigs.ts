@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
 import { WorkbenchError } from '../../shared/errors.ts';
 import type { Tool } from '../../shared/jobs.ts';
+import type { JsonObject } from '../../shared/json.ts';
 import type { Target } from '../../shared/target.ts';
 import type { Connection } from '../client/connection.ts';
-import type { JsonObject } from '../client/json-rpc.ts';
 import { attemptStart, type Startup } from '../diagnose/start-attempt.ts';
 import type { WatchedServer } from '../diagnose/watched-server.ts';
 import { Link } from '../load/engine/link.ts';

@@ -1,6 +1,6 @@
 import type { ToolReport } from '../../shared/check.ts';
 import type { Tool } from '../../shared/jobs.ts';
-import type { JsonObject } from '../client/json-rpc.ts';
+import type { JsonObject } from '../../shared/json.ts';
 import type { RequestSpec } from '../client/requests.ts';
 import type { Call } from '../load/engine/call.ts';
 import { quoteReply } from '../load/engine/call-log.ts';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { JsonObject } from '../client/json-rpc.ts';
+import type { JsonObject } from '../../shared/json.ts';
 import type { PreparedCall } from '../client/requests.ts';
 import type { CallHandler } from '../client/session.ts';
 import { Call } from '../load/engine/call.ts';

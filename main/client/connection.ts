@@ -1,11 +1,5 @@
-import {
-  failureFromError,
-  isObject,
-  type JsonObject,
-  METHOD_NOT_FOUND,
-  parseJson,
-  RequestFailure,
-} from './json-rpc.ts';
+import { isObject, type JsonObject, parseJson } from '../../shared/json.ts';
+import { failureFromError, METHOD_NOT_FOUND, RequestFailure } from './json-rpc.ts';
 import { PendingRequests } from './pending-requests.ts';
 import { answerTo, CLIENT_CAPABILITIES, WITHHOLD } from './server-requests.ts';
 import type { MessageHeaders, OpenTransport, Receiver, Transport } from './transport.ts';

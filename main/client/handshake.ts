@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isObject, type JsonObject } from '../../shared/json.ts';
 import {
   HANDSHAKE_VERSIONS,
   LATEST_HANDSHAKE_VERSION,
@@ -9,7 +10,7 @@ import type { Target } from '../../shared/target.ts';
 import { type Connection, FIRST_ID } from './connection.ts';
 import { versionHeader } from './http/mcp-headers.ts';
 import { suggestsSse } from './http/sse-signs.ts';
-import { isObject, type JsonObject, RequestFailure } from './json-rpc.ts';
+import { RequestFailure } from './json-rpc.ts';
 import { CLIENT_INFO, type PreparedCall, prepareRequest } from './requests.ts';
 import { CLIENT_CAPABILITIES } from './server-requests.ts';
 

@@ -1,6 +1,5 @@
+import { isObject } from '../../shared/json.ts';
 import type { ErrorCategory } from '../../shared/metrics.ts';
-
-export type JsonObject = Record<string, unknown>;
 
 export const METHOD_NOT_FOUND = -32601;
 
@@ -31,18 +30,6 @@ export class RequestFailure extends Error {
   /** The server itself replied, if only to refuse. */
   get answered(): boolean {
     return this.category !== 'Disconnected' && this.category !== 'Crash' && this.category !== 'Cancelled';
-  }
-}
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }
 

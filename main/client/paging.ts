@@ -1,4 +1,5 @@
-import { type JsonObject, RequestFailure } from './json-rpc.ts';
+import type { JsonObject } from '../../shared/json.ts';
+import { RequestFailure } from './json-rpc.ts';
 
 const MAX_PAGES = 10_000;
 /** A server that filters its list may give some pages with nothing on them. */

@@ -1,9 +1,9 @@
 import type { Tool } from '../../shared/jobs.ts';
+import type { JsonObject } from '../../shared/json.ts';
 import { PRODUCT_NAME, PRODUCT_VERSION } from '../../shared/package.ts';
 import { STATELESS_VERSION } from '../../shared/protocol.ts';
 import type { PreparedRequest } from './connection.ts';
 import { statelessHeaders, versionHeader } from './http/mcp-headers.ts';
-import type { JsonObject } from './json-rpc.ts';
 import { CLIENT_CAPABILITIES } from './server-requests.ts';
 
 export const CLIENT_INFO = { name: PRODUCT_NAME, version: PRODUCT_VERSION } as const;

@@ -1,4 +1,4 @@
-import type { JsonObject } from './json-rpc.ts';
+import type { JsonObject } from '../../shared/json.ts';
 
 export const CLIENT_CAPABILITIES = { roots: {}, sampling: {}, elicitation: {} } as const;
 

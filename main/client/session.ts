@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { Tool } from '../../shared/jobs.ts';
+import { isObject, type JsonObject } from '../../shared/json.ts';
 import { STATELESS_VERSION } from '../../shared/protocol.ts';
 import type { Connection, ReplyHandler } from './connection.ts';
 import type { Greeting } from './handshake.ts';
 import { headerMarkProblem } from './http/mcp-headers.ts';
-import { isObject, type JsonObject, RequestFailure } from './json-rpc.ts';
+import { RequestFailure } from './json-rpc.ts';
 import { type Listing, readPages } from './paging.ts';
 import { type PreparedCall, prepareRequest, type RequestSpec } from './requests.ts';
 import { answerTo } from './server-requests.ts';

@@ -1,5 +1,5 @@
 import type { Invocation } from '../../shared/console.ts';
-import type { JsonObject } from '../client/json-rpc.ts';
+import type { JsonObject } from '../../shared/json.ts';
 import type { Session } from '../client/session.ts';
 import type { Catalog } from './catalog.ts';
 import { requestFor } from './entries.ts';

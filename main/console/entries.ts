@@ -3,7 +3,8 @@ import { z } from 'zod';
 import type { Entry, EntryList, Invocation, ListName } from '../../shared/console.ts';
 import { badUsage, messageOf } from '../../shared/errors.ts';
 import type { Tool } from '../../shared/jobs.ts';
-import { isUnknownMethod, type JsonObject } from '../client/json-rpc.ts';
+import type { JsonObject } from '../../shared/json.ts';
+import { isUnknownMethod } from '../client/json-rpc.ts';
 import type { RequestSpec } from '../client/requests.ts';
 import type { Session } from '../client/session.ts';
 

@@ -2,8 +2,9 @@ import { type ConsoleMessage, type ConsoleRequest, LISTS } from '../../shared/co
 import type { ErrorReport } from '../../shared/error-report.ts';
 import { badUsage, toErrorReport } from '../../shared/errors.ts';
 import type { Finding } from '../../shared/findings.ts';
+import type { JsonObject } from '../../shared/json.ts';
 import { STATELESS_VERSION } from '../../shared/protocol.ts';
-import type { JsonObject, RequestFailure } from '../client/json-rpc.ts';
+import type { RequestFailure } from '../client/json-rpc.ts';
 import type { Session } from '../client/session.ts';
 import { describeServer } from '../diagnose/describe-server.ts';
 import { Servers } from '../diagnose/servers.ts';

@@ -1,8 +1,8 @@
 import { basename, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Question } from '../../shared/console.ts';
+import { isObject, type JsonObject } from '../../shared/json.ts';
 import type { Connection } from '../client/connection.ts';
-import { isObject, type JsonObject } from '../client/json-rpc.ts';
 import { answerTo, WITHHOLD } from '../client/server-requests.ts';
 import type { Redactor } from '../redaction/redactor.ts';
 import { hideInDefinition } from './hide.ts';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../client/json-rpc.ts';
+import type { JsonObject } from '../../shared/json.ts';
 import type { Redactor } from '../redaction/redactor.ts';
 import { hideInLine, hideInResult } from './hide.ts';
 import type { Journal } from './journal.ts';

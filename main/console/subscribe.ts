@@ -1,6 +1,6 @@
 import { LISTS } from '../../shared/console.ts';
+import { isObject, type JsonObject } from '../../shared/json.ts';
 import { STATELESS_VERSION } from '../../shared/protocol.ts';
-import { isObject, type JsonObject } from '../client/json-rpc.ts';
 import type { Session } from '../client/session.ts';
 
 /** Asks for the notifications that a server sends only on request. A refusal shows in the traffic, and costs nothing else. */

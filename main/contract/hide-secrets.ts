@@ -1,6 +1,6 @@
 import type { Contract } from '../../shared/contract.ts';
+import { isObject } from '../../shared/json.ts';
 import type { Target } from '../../shared/target.ts';
-import { isObject } from '../client/json-rpc.ts';
 import { Redactor } from '../redaction/redactor.ts';
 import { findSecrets, type Secret } from '../redaction/secrets.ts';
 

@@ -1,5 +1,5 @@
 import { CONTRACT_FORMAT_VERSION, type Contract } from '../../shared/contract.ts';
-import { isObject, type JsonObject } from '../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../shared/json.ts';
 import { badFile, readJsonFile } from '../read-json-file.ts';
 
 const HINT = 'Give a file from "mcp-workbench snapshot", or a tools/list result such as {"tools": [...]}.';

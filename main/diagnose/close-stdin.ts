@@ -1,4 +1,5 @@
-import { isObject, type JsonObject, RequestFailure } from '../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../shared/json.ts';
+import { RequestFailure } from '../client/json-rpc.ts';
 import { settleWithin } from '../settle-within.ts';
 import type { WatchedServer } from './watched-server.ts';
 import { messagesIn } from './wire/messages.ts';

@@ -1,4 +1,4 @@
-import { parseJson } from '../client/json-rpc.ts';
+import { parseJson } from '../../shared/json.ts';
 
 /** Hiding `1` or `true` wherever it appears would wreck the evidence and protect nothing. */
 const TOO_COMMON = /^(?:.{0,3}|true|false|null|none)$/is;

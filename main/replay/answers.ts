@@ -1,7 +1,7 @@
+import type { JsonObject } from '../../shared/json.ts';
 import { isObject } from '../../shared/json.ts';
 import type { Question } from '../../shared/replay.ts';
 import type { Connection } from '../client/connection.ts';
-import type { JsonObject } from '../client/json-rpc.ts';
 import { answerTo, WITHHOLD } from '../client/server-requests.ts';
 import { comparable } from '../load/analysis/json-difference.ts';
 import type { Replacements } from './redacted.ts';

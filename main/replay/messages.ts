@@ -1,7 +1,7 @@
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
+import type { JsonObject } from '../../shared/json.ts';
 import { isObject, parseJson } from '../../shared/json.ts';
 import type { Script, ScriptMessage } from '../../shared/replay.ts';
-import type { JsonObject } from '../client/json-rpc.ts';
 import type { PreparedCall } from '../client/requests.ts';
 import type { Link } from '../load/engine/link.ts';
 import { holdsRedacted, type Replacements } from './redacted.ts';

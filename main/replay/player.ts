@@ -1,6 +1,6 @@
+import type { JsonObject } from '../../shared/json.ts';
 import { STATELESS_VERSION } from '../../shared/protocol.ts';
 import type { ReplayRequest, ScriptMessage } from '../../shared/replay.ts';
-import type { JsonObject } from '../client/json-rpc.ts';
 import { Call } from '../load/engine/call.ts';
 import type { Link } from '../load/engine/link.ts';
 import type { LoadRun } from '../load/engine/load-run.ts';

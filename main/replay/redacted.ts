@@ -1,5 +1,5 @@
+import type { JsonObject } from '../../shared/json.ts';
 import { isObject } from '../../shared/json.ts';
-import type { JsonObject } from '../client/json-rpc.ts';
 
 /** mcp-loadtest writes it in capitals. */
 const MARK = /\[(?:redacted|REDACTED)\]/;

@@ -1,9 +1,10 @@
 import type { Finding } from '../../shared/findings.ts';
+import type { JsonObject } from '../../shared/json.ts';
 import { isObject } from '../../shared/json.ts';
 import type { ErrorCategory } from '../../shared/metrics.ts';
 import type { ReplaySettings, ScriptMessage } from '../../shared/replay.ts';
 import { countOf, someOf } from '../../shared/wording.ts';
-import { failureFromError, type JsonObject, type RequestFailure } from '../client/json-rpc.ts';
+import { failureFromError, type RequestFailure } from '../client/json-rpc.ts';
 import { quoteDifference } from '../load/analysis/divergence.ts';
 import { comparable, type Difference, differences } from '../load/analysis/json-difference.ts';
 import type { Call } from '../load/engine/call.ts';

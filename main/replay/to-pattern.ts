@@ -1,10 +1,10 @@
 import { stringify } from 'smol-toml';
 import { splitCommand } from '../../shared/command-line.ts';
+import type { JsonObject } from '../../shared/json.ts';
 import { isObject } from '../../shared/json.ts';
 import type { Script, ScriptMessage } from '../../shared/replay.ts';
 import type { Target } from '../../shared/target.ts';
 import { countOf, listOf } from '../../shared/wording.ts';
-import type { JsonObject } from '../client/json-rpc.ts';
 import { badFile } from '../read-json-file.ts';
 import { redactRequest } from '../redaction/redact-request.ts';
 import { paramsOf, sentMessages } from './messages.ts';

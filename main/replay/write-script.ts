@@ -1,6 +1,6 @@
+import type { JsonObject } from '../../shared/json.ts';
 import type { Script, ScriptMessage } from '../../shared/replay.ts';
 import type { Direction, TraceLine } from '../../shared/trace.ts';
-import type { JsonObject } from '../client/json-rpc.ts';
 import type { Redactor } from '../redaction/redactor.ts';
 import { recordMessage } from '../trace/write-message.ts';
 import { fieldsOf, sentMessages } from './messages.ts';

@@ -1,5 +1,6 @@
+import { isObject, type JsonObject } from '../../shared/json.ts';
 import type { TransportName } from '../../shared/protocol.ts';
-import { failureFromError, isObject, type JsonObject } from '../client/json-rpc.ts';
+import { failureFromError } from '../client/json-rpc.ts';
 import { WireEvidence } from '../client/wire-evidence.ts';
 import type { ObservedConnection } from '../diagnose/observed-server.ts';
 import type { Ending, SeenCall } from './seen-call.ts';

@@ -1,8 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { EventSourceMessage } from 'eventsource-parser';
+import { isObject, parseJson } from '../../shared/json.ts';
 import { STATELESS_VERSION } from '../../shared/protocol.ts';
 import type { Direction } from '../../shared/trace.ts';
-import { failureFromError, isObject, parseJson } from '../client/json-rpc.ts';
+import { failureFromError } from '../client/json-rpc.ts';
 import type { Redactor } from '../redaction/redactor.ts';
 import { secretsInHeaders } from '../redaction/secrets.ts';
 import type { Conversation } from './conversation.ts';

@@ -1,13 +1,13 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { ErrorReport } from '../../shared/error-report.ts';
 import type { RunIdentity } from '../../shared/jobs.ts';
+import { parseJson } from '../../shared/json.ts';
 import type { RunResult } from '../../shared/run-result.ts';
 import type { TapRequest } from '../../shared/tap.ts';
 import type { Target } from '../../shared/target.ts';
 import type { Frame } from '../../shared/timeline.ts';
 import type { Direction } from '../../shared/trace.ts';
 import { formatMs } from '../../shared/wording.ts';
-import { parseJson } from '../client/json-rpc.ts';
 import { Timeline } from '../diagnose/timeline.ts';
 import type { Redactor } from '../redaction/redactor.ts';
 import { type RecordedMessage, recordMessage } from '../trace/write-message.ts';

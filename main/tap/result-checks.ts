@@ -1,6 +1,6 @@
 import type { Finding } from '../../shared/findings.ts';
 import type { Tool } from '../../shared/jobs.ts';
-import { isObject, type JsonObject } from '../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../shared/json.ts';
 import { orderFinding } from '../diagnose/tool-order.ts';
 import { mismatchFinding } from '../load/workload/tool-checks.ts';
 import type { Redactor } from '../redaction/redactor.ts';

@@ -1,10 +1,10 @@
 import type { RunIdentity } from '../../shared/jobs.ts';
+import { isObject } from '../../shared/json.ts';
 import type { ProcessSummary } from '../../shared/metrics.ts';
 import type { RunResult } from '../../shared/run-result.ts';
 import { TAP_SCENARIO } from '../../shared/tap.ts';
 import type { ResourceSample } from '../../shared/timeline.ts';
 import { countOf } from '../../shared/wording.ts';
-import { isObject } from '../client/json-rpc.ts';
 import { describeServer } from '../diagnose/describe-server.ts';
 import { cpuPctBetween, type Usage as Reading } from '../diagnose/resource-monitor.ts';
 import type { Timeline } from '../diagnose/timeline.ts';

@@ -1,6 +1,6 @@
 import type { Finding } from '../../shared/findings.ts';
+import type { JsonObject } from '../../shared/json.ts';
 import type { ErrorCategory } from '../../shared/metrics.ts';
-import type { JsonObject } from '../client/json-rpc.ts';
 
 /** A request of the client. Times are by the recorder's `performance.now()`. */
 export interface SeenCall {

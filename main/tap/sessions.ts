@@ -1,7 +1,7 @@
 import type { Finding } from '../../shared/findings.ts';
+import { isObject } from '../../shared/json.ts';
 import type { TapRequest } from '../../shared/tap.ts';
 import type { Target } from '../../shared/target.ts';
-import { isObject } from '../client/json-rpc.ts';
 import type { Timeline } from '../diagnose/timeline.ts';
 import { wireFindings } from '../diagnose/wire-findings.ts';
 import type { Redactor } from '../redaction/redactor.ts';

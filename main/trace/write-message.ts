@@ -1,7 +1,7 @@
 import { type JSONPath, visit } from 'jsonc-parser';
+import { isObject, parseJson } from '../../shared/json.ts';
 import { REDACTED } from '../../shared/redacted.ts';
 import type { TraceLine } from '../../shared/trace.ts';
-import { isObject, parseJson } from '../client/json-rpc.ts';
 import type { Redactor } from '../redaction/redactor.ts';
 import { namesCredential, secretsInArguments } from '../redaction/secrets.ts';
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../client/json-rpc.ts';
+import type { JsonObject } from '../../../shared/json.ts';
 import { propertiesOf } from '../../schema/valid-arguments.ts';
 import type { Subject } from '../subject.ts';
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../client/json-rpc.ts';
+import type { JsonObject } from '../../../shared/json.ts';
 import { slowFindings } from '../../load/verdict/call-findings.ts';
 import type { Step } from '../incident.ts';
 import type { Subject } from '../subject.ts';

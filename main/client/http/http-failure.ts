@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http';
-import { failureFromError, isObject, METHOD_NOT_FOUND, parseJson, RequestFailure } from '../json-rpc.ts';
+import { isObject, parseJson } from '../../../shared/json.ts';
+import { failureFromError, METHOD_NOT_FOUND, RequestFailure } from '../json-rpc.ts';
 import { socketFailure } from '../socket-failure.ts';
 import type { Exchange } from './exchange.ts';
 

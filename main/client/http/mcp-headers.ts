@@ -1,6 +1,6 @@
 import type { Tool } from '../../../shared/jobs.ts';
+import { isObject, type JsonObject } from '../../../shared/json.ts';
 import { STATELESS_VERSION } from '../../../shared/protocol.ts';
-import { isObject, type JsonObject } from '../json-rpc.ts';
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const HEADER_TYPES = new Set<unknown>(['string', 'integer', 'boolean']);

@@ -1,7 +1,7 @@
 import type { Options } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import { isObject, type JsonObject } from '../../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../../shared/json.ts';
 import { FITS, formOf, type Path, partAt } from './forms.ts';
 import { FORMATS, hasFormat } from './logic/formats.ts';
 import type { Matcher } from './logic/matches.ts';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../client/json-rpc.ts';
+import type { JsonObject } from '../../../shared/json.ts';
 import { entriesOf } from './logic/parse.ts';
 
 /** The keyword by which a form hands a value on to a subschema. */

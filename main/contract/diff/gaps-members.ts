@@ -1,4 +1,4 @@
-import { isObject } from '../../client/json-rpc.ts';
+import { isObject } from '../../../shared/json.ts';
 import { describe } from './describe.ts';
 import type { Branch } from './logic/branch.ts';
 import type { Solver } from './logic/solver.ts';

@@ -1,5 +1,5 @@
 import type { Contract, ContractFinding } from '../../../shared/contract.ts';
-import { isObject, type JsonObject } from '../../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../../shared/json.ts';
 import { quote } from './describe.ts';
 import { arrayOf } from './logic/parse.ts';
 import { type Change, change, findingsOf, type RuleId } from './rules.ts';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../../shared/json.ts';
 import { quote } from './describe.ts';
 import { arrayOf, entriesOf } from './logic/parse.ts';
 import { resolveReference } from './logic/references.ts';

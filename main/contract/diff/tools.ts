@@ -1,6 +1,6 @@
 import { type Contract, type ContractFinding, namedTools } from '../../../shared/contract.ts';
 import type { Tool } from '../../../shared/jobs.ts';
-import { isObject } from '../../client/json-rpc.ts';
+import { isObject } from '../../../shared/json.ts';
 import { quote } from './describe.ts';
 import { valueKey } from './logic/term.ts';
 import { argumentNoteChanges, resultSuspicions } from './notes.ts';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../../shared/json.ts';
 import type { Problem } from './rules.ts';
 import { entriesOf } from './schema-tree.ts';
 

@@ -1,5 +1,5 @@
+import { isObject, type JsonObject } from '../../../shared/json.ts';
 import { countOf } from '../../../shared/wording.ts';
-import { isObject, type JsonObject } from '../../client/json-rpc.ts';
 import type { LintedTool } from './linted-tool.ts';
 import { MIN_DESCRIPTION_CHARS, type Problem } from './rules.ts';
 import { entriesOf, pathTo, type SchemaNode, type SchemaTree } from './schema-tree.ts';

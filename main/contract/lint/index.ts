@@ -1,6 +1,6 @@
 import type { Contract, ContractFinding, ToolCost } from '../../../shared/contract.ts';
+import { isObject } from '../../../shared/json.ts';
 import { DEFAULT_LINT_CLIENTS, type LintClient } from '../../../shared/lint-clients.ts';
-import { isObject } from '../../client/json-rpc.ts';
 import { countRefusals, instructionRefusals, toolRefusals } from './client-rules.ts';
 import { CLIENT_LIMITS } from './clients.ts';
 import { confusableTools } from './confusable.ts';

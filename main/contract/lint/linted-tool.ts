@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../../shared/json.ts';
 import { SchemaTree } from './schema-tree.ts';
 
 /** A tool as the rules read it, whatever the server sent. */

@@ -1,4 +1,4 @@
-import { isObject } from '../../client/json-rpc.ts';
+import { isObject } from '../../../shared/json.ts';
 import { suspicionsIn } from '../suspicious-text.ts';
 import type { LintedTool } from './linted-tool.ts';
 import type { Problem } from './rules.ts';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../../shared/json.ts';
 import { resolveReference } from '../diff/logic/references.ts';
 
 export interface SchemaNode {

@@ -1,4 +1,4 @@
-import { isObject } from '../../client/json-rpc.ts';
+import { isObject } from '../../../shared/json.ts';
 import type { Bytes } from '../wire/bytes.ts';
 import type { Stray } from '../wire/strays.ts';
 import type { State } from './state.ts';

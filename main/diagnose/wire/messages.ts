@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, parseJson } from '../../client/json-rpc.ts';
+import { isObject, type JsonObject, parseJson } from '../../../shared/json.ts';
 
 /** The whole JSON-RPC messages in a text, whatever stands between them. */
 export function messagesIn(text: string): JsonObject[] {

@@ -1,4 +1,5 @@
-import { isObject, type JsonObject, METHOD_NOT_FOUND } from '../../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../../shared/json.ts';
+import { METHOD_NOT_FOUND } from '../../client/json-rpc.ts';
 import type { Sighting } from '../../client/wire-evidence.ts';
 import type { ObservedConnection } from '../observed-server.ts';
 import { messagesIn } from './messages.ts';

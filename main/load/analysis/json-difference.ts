@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, parseJson } from '../../client/json-rpc.ts';
+import { isObject, type JsonObject, parseJson } from '../../../shared/json.ts';
 
 const MAX_DEPTH = 200;
 const STARTS_LIKE_JSON = /^\s*[{[]/;

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
+import { isObject, type JsonObject } from '../../../shared/json.ts';
 import { nearNames } from '../../../shared/near-names.ts';
-import { isObject, type JsonObject } from '../../client/json-rpc.ts';
 import { SCENARIOS } from '../scenarios/index.ts';
 import type { Scenario } from '../scenarios/scenario.ts';
 import { toProblems } from './issues.ts';

@@ -1,9 +1,9 @@
 import type { CheckRequestInput } from '../../../shared/check.ts';
 import type { Diagnostic } from '../../../shared/config-help.ts';
 import type { LoadRequest } from '../../../shared/jobs.ts';
+import type { JsonObject } from '../../../shared/json.ts';
 import { type Target, targetSchema } from '../../../shared/target.ts';
 import type { ThresholdsInput } from '../../../shared/thresholds.ts';
-import type { JsonObject } from '../../client/json-rpc.ts';
 import { packagePath } from '../../package-path.ts';
 import { type Checked, checkConfig, checkConfigForCheck } from './check.ts';
 import { ConfigError, keyName, type Problem } from './problem.ts';

@@ -1,5 +1,5 @@
 import type { KeyDoc, ScenarioDoc } from '../../../shared/config-help.ts';
-import { isObject } from '../../client/json-rpc.ts';
+import { isObject } from '../../../shared/json.ts';
 import { SCENARIOS } from '../scenarios/index.ts';
 import { asWritten, type JsonSchema } from './json-schema.ts';
 import { configSchema } from './schema.ts';

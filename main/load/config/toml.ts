@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { parse, TomlDate, TomlError } from 'smol-toml';
 import { messageOf, WorkbenchError } from '../../../shared/errors.ts';
-import { isObject, type JsonObject } from '../../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../../shared/json.ts';
 import { readTextFile } from '../../read-text-file.ts';
 import { ConfigError, type KeyPath, type Problem } from './problem.ts';
 import { syntaxHint } from './syntax-hint.ts';

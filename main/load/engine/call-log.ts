@@ -1,6 +1,6 @@
 import { MAX_CONCURRENT } from '../../../shared/defaults.ts';
 import { WorkbenchError } from '../../../shared/errors.ts';
-import { isObject, type JsonObject } from '../../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../../shared/json.ts';
 import type { Timeline } from '../../diagnose/timeline.ts';
 import type { Redactor } from '../../redaction/redactor.ts';
 import type { Call } from './call.ts';

@@ -1,6 +1,7 @@
+import type { JsonObject } from '../../../shared/json.ts';
 import type { ErrorCategory } from '../../../shared/metrics.ts';
 import type { CallOutcome } from '../../../shared/timeline.ts';
-import { type JsonObject, RequestFailure } from '../../client/json-rpc.ts';
+import { RequestFailure } from '../../client/json-rpc.ts';
 import { describeExit } from '../../client/process/server-process.ts';
 import type { PreparedCall } from '../../client/requests.ts';
 import type { CallHandler } from '../../client/session.ts';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../client/json-rpc.ts';
+import type { JsonObject } from '../../../shared/json.ts';
 import type { Step, StepContext } from '../workload/step.ts';
 import type { Pattern } from '../workload/workload.ts';
 import { Call } from './call.ts';

@@ -1,5 +1,5 @@
 import type { Tool } from '../../../shared/jobs.ts';
-import { isObject, type JsonObject } from '../../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../../shared/json.ts';
 
 const PLAIN_VALUES: Record<string, unknown> = {
   string: 'x',

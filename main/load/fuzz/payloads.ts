@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { shuffle } from 'simple-statistics';
 import type { Tool } from '../../../shared/jobs.ts';
-import type { JsonObject } from '../../client/json-rpc.ts';
+import type { JsonObject } from '../../../shared/json.ts';
 import { Arguments } from './arguments.ts';
 import { type Input, pick, type Random } from './input.ts';
 import type { Payload } from './payload-names.ts';

@@ -1,5 +1,5 @@
 import { WorkbenchError } from '../../../shared/errors.ts';
-import type { JsonObject } from '../../client/json-rpc.ts';
+import type { JsonObject } from '../../../shared/json.ts';
 import type { Link } from '../engine/link.ts';
 import type { LoadRun } from '../engine/load-run.ts';
 import { findTool } from '../workload/find-tool.ts';

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isObject, type JsonObject, parseJson, RequestFailure } from '../../client/json-rpc.ts';
+import { isObject, type JsonObject, parseJson } from '../../../shared/json.ts';
+import { RequestFailure } from '../../client/json-rpc.ts';
 import { settleWithin } from '../../settle-within.ts';
 import { textOf } from '../engine/call-log.ts';
 import type { Link } from '../engine/link.ts';

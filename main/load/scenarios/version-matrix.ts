@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Finding } from '../../../shared/findings.ts';
+import type { JsonObject } from '../../../shared/json.ts';
 import { HANDSHAKE_VERSIONS, STATELESS_VERSION } from '../../../shared/protocol.ts';
 import { countOf, formatMs } from '../../../shared/wording.ts';
-import type { JsonObject } from '../../client/json-rpc.ts';
 import { StartupError } from '../engine/links.ts';
 import type { LoadRun } from '../engine/load-run.ts';
 import { Tally } from '../engine/tally.ts';

@@ -1,5 +1,5 @@
 import { randomInt, randomUUID } from 'node:crypto';
-import { isObject, type JsonObject, parseJson } from '../../client/json-rpc.ts';
+import { isObject, type JsonObject, parseJson } from '../../../shared/json.ts';
 import { namesCredential } from '../../redaction/secrets.ts';
 import { textOf } from '../engine/call-log.ts';
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../client/json-rpc.ts';
+import type { JsonObject } from '../../../shared/json.ts';
 import type { PreparedCall } from '../../client/requests.ts';
 import type { Link } from '../engine/link.ts';
 import type { LoadRun } from '../engine/load-run.ts';

@@ -1,7 +1,7 @@
 import { messageOf } from '../../../shared/errors.ts';
 import type { Finding } from '../../../shared/findings.ts';
 import type { Tool } from '../../../shared/jobs.ts';
-import type { JsonObject } from '../../client/json-rpc.ts';
+import type { JsonObject } from '../../../shared/json.ts';
 import type { Check } from '../../schema/validator.ts';
 import type { LoadRun } from '../engine/load-run.ts';
 import type { Operation } from '../engine/operation.ts';

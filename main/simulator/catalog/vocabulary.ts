@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../client/json-rpc.ts';
+import type { JsonObject } from '../../../shared/json.ts';
 import { DRAW, hash } from '../random.ts';
 
 const VERBS = `get list search create update delete count export import sync

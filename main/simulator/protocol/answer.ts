@@ -1,5 +1,5 @@
 import { messageOf } from '../../../shared/errors.ts';
-import { isObject, parseJson } from '../../client/json-rpc.ts';
+import { isObject, parseJson } from '../../../shared/json.ts';
 import type { Fleet } from '../fleet.ts';
 import { runMethod } from './methods.ts';
 import { runWithMishap } from './mishaps.ts';

@@ -1,7 +1,7 @@
+import { isObject, type JsonObject } from '../../../shared/json.ts';
 import { PRODUCT_VERSION } from '../../../shared/package.ts';
 import { HANDSHAKE_VERSIONS, LATEST_HANDSHAKE_VERSION } from '../../../shared/protocol.ts';
 import type { SimulatedMethod } from '../../../shared/simulator.ts';
-import { isObject, type JsonObject } from '../../client/json-rpc.ts';
 import type { Page } from '../catalog/catalog.ts';
 import { pageOf } from '../catalog/contract-tools.ts';
 import type { Fleet } from '../fleet.ts';

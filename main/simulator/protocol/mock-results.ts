@@ -1,6 +1,6 @@
 import { UriTemplate } from '@modelcontextprotocol/sdk/shared/uriTemplate.js';
 import { messageOf } from '../../../shared/errors.ts';
-import { isObject, type JsonObject } from '../../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../../shared/json.ts';
 import { sampleOf } from '../../schema/sample.ts';
 import { type Check, compileCheck } from '../../schema/validator.ts';
 import type { Fleet } from '../fleet.ts';

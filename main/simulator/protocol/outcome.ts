@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../client/json-rpc.ts';
+import type { JsonObject } from '../../../shared/json.ts';
 import type { Subscription } from '../subscriber.ts';
 
 export const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;

@@ -1,6 +1,6 @@
+import { isObject, type JsonObject } from '../../../shared/json.ts';
 import { HANDSHAKE_VERSIONS, STATELESS_VERSION } from '../../../shared/protocol.ts';
 import { statelessHeaders } from '../../client/http/mcp-headers.ts';
-import { isObject, type JsonObject } from '../../client/json-rpc.ts';
 import type { Fleet } from '../fleet.ts';
 import { type Call, CODE, failure, type Peer, type Reply } from './outcome.ts';
 

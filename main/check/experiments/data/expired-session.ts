@@ -1,6 +1,6 @@
 import type { Finding } from '../../../../shared/findings.ts';
+import { isObject, parseJson } from '../../../../shared/json.ts';
 import { STATELESS_VERSION } from '../../../../shared/protocol.ts';
-import { isObject, parseJson } from '../../../client/json-rpc.ts';
 import { BareSession, type Response } from '../../bare-session.ts';
 import type { Lab } from '../../lab.ts';
 import type { Trial } from '../../trial.ts';

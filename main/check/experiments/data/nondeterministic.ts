@@ -1,6 +1,6 @@
 import type { Finding } from '../../../../shared/findings.ts';
+import type { JsonObject } from '../../../../shared/json.ts';
 import { countOf } from '../../../../shared/wording.ts';
-import type { JsonObject } from '../../../client/json-rpc.ts';
 import { describeDifference, divergenceFinding, RACE_HINT } from '../../../load/analysis/divergence.ts';
 import type { Call } from '../../../load/engine/call.ts';
 import { quoteReply } from '../../../load/engine/call-log.ts';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../client/json-rpc.ts';
+import type { JsonObject } from '../../../../shared/json.ts';
 import { readPages } from '../../../client/paging.ts';
 import type { Link } from '../../../load/engine/link.ts';
 import { settleWithin } from '../../../settle-within.ts';

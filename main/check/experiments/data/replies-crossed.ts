@@ -1,7 +1,7 @@
 import { WorkbenchError } from '../../../../shared/errors.ts';
 import type { Finding } from '../../../../shared/findings.ts';
+import type { JsonObject } from '../../../../shared/json.ts';
 import { countOf } from '../../../../shared/wording.ts';
-import type { JsonObject } from '../../../client/json-rpc.ts';
 import { textOf } from '../../../load/engine/call-log.ts';
 import type { Lab } from '../../lab.ts';
 import { Listing, type Subject } from '../../subject.ts';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../client/json-rpc.ts';
+import type { JsonObject } from '../../../../shared/json.ts';
 import { hasFormat } from './formats.ts';
 import type { Matcher } from './matches.ts';
 import { kindOf, scopeOf, type Term, valueKey } from './term.ts';

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { isObject, type JsonObject } from '../../../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../../../shared/json.ts';
 import { areDisjoint, branchOf } from './branch.ts';
 import { FORMATS } from './formats.ts';
 import { resolveReference } from './references.ts';

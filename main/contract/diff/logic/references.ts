@@ -1,5 +1,5 @@
 import { unescape as unescapeUri } from 'node:querystring';
-import { isObject, type JsonObject } from '../../../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../../../shared/json.ts';
 
 function findSchema(node: unknown, isWanted: (schema: JsonObject) => boolean): unknown {
   if (typeof node !== 'object' || node === null) return undefined;

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { JsonObject } from '../../../client/json-rpc.ts';
+import type { JsonObject } from '../../../../shared/json.ts';
 import { type Answer, firstAnswer, isFound, noExample, type Problem, rangeOf, tooLarge } from './problem.ts';
 import {
   ANYTHING,

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { isObject } from '../../../client/json-rpc.ts';
+import { isObject } from '../../../../shared/json.ts';
 
 /** The kinds of JSON value, as bits. Whole numbers are apart from the rest, so that `integer` lies within `number`. */
 export const Kind = {

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../../client/json-rpc.ts';
+import type { JsonObject } from '../../../../../shared/json.ts';
 import { comparable } from '../../../../load/analysis/json-difference.ts';
 import { propertiesOf } from '../../../../schema/valid-arguments.ts';
 import { withText } from '../../../arguments/text-slot.ts';

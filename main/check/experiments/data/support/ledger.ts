@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../../client/json-rpc.ts';
+import type { JsonObject } from '../../../../../shared/json.ts';
 import type { Reading } from './writes.ts';
 
 const ROUNDING = 1e-6;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { JsonObject } from '../../../../client/json-rpc.ts';
+import type { JsonObject } from '../../../../../shared/json.ts';
 import type { Link } from '../../../../load/engine/link.ts';
 import type { Redactor } from '../../../../redaction/redactor.ts';
 import type { Lab } from '../../../lab.ts';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../../client/json-rpc.ts';
+import type { JsonObject } from '../../../../../shared/json.ts';
 import type { Comparison } from '../../../../load/analysis/divergence.ts';
 import { comparable, type Difference, differences } from '../../../../load/analysis/json-difference.ts';
 import type { Call } from '../../../../load/engine/call.ts';

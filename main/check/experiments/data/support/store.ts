@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../../client/json-rpc.ts';
+import type { JsonObject } from '../../../../../shared/json.ts';
 import type { Call } from '../../../../load/engine/call.ts';
 import type { Subject } from '../../../subject.ts';
 import { succeeded, type Trial } from '../../../trial.ts';

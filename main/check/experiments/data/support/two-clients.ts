@@ -1,4 +1,5 @@
-import type { JsonObject, RequestFailure } from '../../../../client/json-rpc.ts';
+import type { JsonObject } from '../../../../../shared/json.ts';
+import type { RequestFailure } from '../../../../client/json-rpc.ts';
 import type { Link } from '../../../../load/engine/link.ts';
 import type { Subject } from '../../../subject.ts';
 import type { Trial } from '../../../trial.ts';

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { badUsage } from '../../../../../shared/errors.ts';
-import { isObject, type JsonObject } from '../../../../client/json-rpc.ts';
+import { isObject, type JsonObject } from '../../../../../shared/json.ts';
 import { comparable, differences } from '../../../../load/analysis/json-difference.ts';
 import { compileValue, MissingValue } from '../../../../load/workload/placeholders.ts';
 import type { Redactor } from '../../../../redaction/redactor.ts';
