@@ -71,6 +71,7 @@ describeWith('Ollama', 'the Golden tab', (program) =>
       await openTab(page, 'Golden');
       await button('Import').click();
       await choosePath(page, EXAMPLE_CASES);
+      await row('small-talk').waitFor();
       await button('Add a case').click();
       await button('Run').click();
       await says('Write what a user would say.');
