@@ -17,3 +17,15 @@ export function lineOf(file: string, text: string) {
   if (matches.length !== 1) throw new Error(`${matches.length} lines of ${file} contain ${text}`);
   return matches[0];
 }
+
+/** Where MCP clients look for their config files. */
+export const HOME_VARIABLES = [
+  'HOME',
+  'USERPROFILE',
+  'APPDATA',
+  'LOCALAPPDATA',
+  'XDG_CONFIG_HOME',
+  'CLAUDE_CONFIG_DIR',
+  'CODEX_HOME',
+  'GEMINI_CLI_HOME',
+];

@@ -4,18 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, vi } from 'vitest';
 import { startCli } from '../support/cli.ts';
-import { scratchFolder } from '../support/files.ts';
-
-const HOME_VARIABLES = [
-  'HOME',
-  'USERPROFILE',
-  'APPDATA',
-  'LOCALAPPDATA',
-  'XDG_CONFIG_HOME',
-  'CLAUDE_CONFIG_DIR',
-  'CODEX_HOME',
-  'GEMINI_CLI_HOME',
-];
+import { HOME_VARIABLES, scratchFolder } from '../support/files.ts';
 
 export const WAIT = { timeout: 60_000 };
 

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PATIENT, runCli } from '../support/cli.ts';
-import { projectRoot, scratchFolder } from '../support/files.ts';
+import { HOME_VARIABLES, projectRoot, scratchFolder } from '../support/files.ts';
 
 const SECRET = 'plain-looking-4f9a1c77e2';
 const memory = join(
@@ -19,17 +19,7 @@ function probeFrom(name: string, variables = {}) {
   const cwd = scratchFolder();
   const notes = { command: process.execPath, args: [memory, '${LICENCE}'] };
   writeFileSync(join(cwd, '.mcp.json'), JSON.stringify({ mcpServers: { notes } }));
-  const folders = [
-    'HOME',
-    'USERPROFILE',
-    'APPDATA',
-    'LOCALAPPDATA',
-    'XDG_CONFIG_HOME',
-    'CLAUDE_CONFIG_DIR',
-    'CODEX_HOME',
-    'GEMINI_CLI_HOME',
-  ];
-  const env = { ...Object.fromEntries(folders.map((folder) => [folder, cwd])), ...variables };
+  const env = { ...Object.fromEntries(HOME_VARIABLES.map((folder) => [folder, cwd])), ...variables };
   const flags = ['--tool', 'read_graph', '--startup-timeout', '60s', ...PATIENT];
   return runCli(['deadlock-probe', '--from', name, ...flags], { cwd, env });
 }
